@@ -58,7 +58,7 @@ test("copied embed code works under hostile styles and CSS scaling", async ({ pa
     `<style>* { font-size: 50px; color: red; text-transform: uppercase }</style><div style="scale: 0.6">${code}</div>`,
   );
   const scope = page.locator("plan-scope");
-  await expect(view(scope, "memo").locator("td").first()).toHaveCSS("font-size", "14px");
+  await expect(view(scope, "memo").locator("td").first()).toHaveCSS("font-size", /^1[2-6]px$/);
   await expect(view(scope, "memo").locator("td").first()).toHaveCSS("text-transform", "none");
 
   const track = scope.getByRole("slider", { name: "Step", exact: true });

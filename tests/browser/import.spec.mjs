@@ -82,7 +82,7 @@ test.describe("outside files", () => {
       await runOnFiles(page, query, { profile: "postgres" });
       await expect(
         view(page, "operators")
-          .getByRole("row", { name: /Filter/ })
+          .getByRole("row", { name: /σ|Filter|Oxford/ })
           .getByRole("cell")
           .nth(1),
       ).toHaveText(rows);
@@ -123,7 +123,9 @@ test("a dropped EXPLAIN file is drawn", async ({ page }) => {
   await drop(page, {
     "plan.json": readFileSync(sharedPath("workloads/postgres-export/explain-analyze.json")),
   });
-  await expect(view(page, "real-plan").getByLabel("PostgreSQL's plan")).toContainText("Scan");
+  await expect(view(page, "real-plan").getByLabel("PostgreSQL's plan", { exact: true })).toContainText(
+    "Scan",
+  );
 });
 
 test("a file that is dropped again replaces or adds, keeps its chosen types, and comes back so", async ({

@@ -26,14 +26,16 @@ test("of files that are dropped together, the good ones load and each bad one is
     "broken.sql": "CREATE TABLE (",
     "good.csv": "n\n2\n",
     "sales, may.csv": "",
+    "my scenario.json": "{ version: 1 }",
   });
   await click(dialog(page), "Replace it");
   await answer(page, "Day first: 2024-02-01");
   await expect(alerts(page)).toHaveText([
     /^Cannot open my photo\.png: it is not/,
     /^old\.csv: line 4/,
-    /broken\.sql, line 1/,
+    /^This.*broken\.sql, line 1/,
     /^sales, may\.csv: the file is empty/,
+    /^my scenario\.json: key must be a string.*line 1/,
   ]);
   // This schema is sound, but an earlier file does not fit it.
   await drop(page, { "strict.sql": "CREATE TABLE word (w int)", "more.csv": "n\n4\n" });
@@ -229,7 +231,7 @@ test("a named scenario keeps its edits, and forgetting or replacing it can be un
   await answer(page, "Mine");
   await expect(editor(page)).toHaveText("SELECT 11");
   await click(page, "Share");
-  await expect(page.getByLabel("The scenario that this one was edited from")).toBeChecked();
+  await expect(page.getByLabel("The query before your changes")).toBeVisible();
 });
 
 test("stored files are one choice away in the scenario menu", async ({ page }) => {

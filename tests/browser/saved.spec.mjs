@@ -38,7 +38,7 @@ test("a version 1 link opens in its stage, and on its block of joins", async ({ 
     await follow(page, link);
     await expectStage(page, stage, link);
     for (const name of tables ?? [])
-      await expect(view(page, "graph").getByText(name, { exact: true }), link).toBeVisible();
+      await expect(view(page, "graph").getByRole("button", { name, exact: true }), link).toBeVisible();
   }
 });
 
@@ -183,7 +183,7 @@ test("version 1 files that clash in a column open with every cell as it is writt
 
 test("a version 1 link to files says that it needs them", async ({ page }) => {
   await page.goto(`./${read("link-on-files-1.txt")}`);
-  await expect(view(page, "query").getByRole("alert")).toContainText("is on files, and none is loaded");
+  await expect(page.getByRole("alert")).toContainText("is on files, and none is loaded");
 });
 
 test("a version 1 saved page and saved talk open", async ({ page }) => {

@@ -3,8 +3,10 @@ import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { inflateRawSync } from "node:zlib";
 import { answer, cells, click, dialog, drop, load, runOnFiles } from "./files.mjs";
+import { HOSTILE, scenario } from "./hostile.mjs";
 import {
   caption,
+  chooseExperiment,
   chooseTool,
   editor,
   expect,
@@ -18,15 +20,6 @@ import {
 } from "./page.mjs";
 
 const OFFLINE = new URL("../../pkg/planscope.html", import.meta.url).href;
-const HOSTILE = "</script><img src=x onerror=alert(1)> é=1+1";
-const scenario = {
-  version: 1,
-  title: HOSTILE,
-  schema: `CREATE TABLE a (x INTEGER); CREATE TABLE "=b_%" (x INTEGER)`,
-  statistics: { a: { rows: 1200 } },
-  query: `SELECT 1 FROM a, "=b_%" b2, "=b_%" WHERE a.x = "=b_%".x AND a.x = b2.x -- ${HOSTILE}`,
-  profile: "textbook",
-};
 
 test("a link carries the scenario, the step and the views", async ({ page, context }) => {
   await open(page, scenario);
@@ -52,8 +45,10 @@ test("a link carries the scenario, the step and the views", async ({ page, conte
 
 test("Back, Forward and reload keep the scenario", async ({ page }) => {
   await open(page, undefined, "example=shop");
-  await editor(page).fill("SELECT * FROM users");
   await page.waitForURL(/s=/);
+  const first = page.url();
+  await editor(page).fill("SELECT * FROM users");
+  await page.waitForURL(({ href }) => href !== first);
   await page.goBack();
   await expect(view(page, "query")).toContainText("items.sku = 42");
   await page.goForward();
@@ -102,109 +97,6 @@ test("the offline file works with no network, and saves copies of itself", async
   await expect(editor(other)).toContainText(HOSTILE);
 });
 
-test("a talk steps through its bookmarks with a clicker, and saves as one file", async ({
-  page,
-  context,
-}) => {
-  await open(page, undefined, "step=fork&tool=present");
-  const bookmark = () => page.getByRole("button", { name: "Bookmark this moment" }).click();
-  await bookmark();
-  await page.getByLabel("Notes of bookmark 1").fill("Ask the room first.");
-  await page.locator(".timeline").getByRole("button", { name: "Search", exact: true }).press("Enter");
-  await editor(page).fill("SELECT * FROM users a, users b WHERE a.id = b.id");
-  await page.getByLabel("The stage’s own views").uncheck();
-  await page.getByRole("checkbox", { name: "Memo", exact: true }).check();
-  await bookmark();
-  const file = await saved(page, () => page.getByRole("button", { name: "Save the talk" }).click());
-
-  const hall = await context.newPage();
-  await hall.goto(pathToFileURL(file).href);
-  await hall.getByRole("button", { name: "Start" }).click();
-  await expect(view(hall, "relations")).toBeVisible();
-  await expect(hall.getByRole("button", { name: "Share" })).toHaveCount(0);
-  await hall.keyboard.press("n");
-  await expect(hall.getByText("Ask the room first.")).toBeVisible();
-  await hall.keyboard.press("PageDown");
-  await expect(view(hall, "memo")).toContainText("10,000");
-  await expect(view(hall, "memo")).not.toContainText("orders");
-  await expect(view(hall, "graph")).toHaveCount(0);
-  await hall.keyboard.press("PageUp");
-  await expect(view(hall, "relations")).toBeVisible();
-  await hall.keyboard.press("Escape");
-  await expect(hall.getByRole("button", { name: "Share" })).toBeVisible();
-
-  await page.locator("input[type=file][accept='.html']").setInputFiles(file);
-  await expect(page.getByLabel("Notes of bookmark 3")).toHaveValue("Ask the room first.");
-});
-
-test("a view exports as a standalone SVG and a PNG", async ({ page, context }) => {
-  await open(page, scenario);
-  await view(page, "memo").getByRole("button", { name: "Export: Memo" }).click();
-  const svg = await saved(page, () => page.getByRole("button", { name: "Save SVG" }).click());
-  const png = readFileSync(await saved(page, () => page.getByRole("button", { name: "Save PNG" }).click()));
-  expect(readFileSync(svg, "utf8")).not.toMatch(/foreignObject|var\(|class=/);
-
-  const viewer = await context.newPage();
-  await viewer.goto(pathToFileURL(svg).href);
-  await expect(viewer.locator("parsererror")).toHaveCount(0);
-  expect(await viewer.locator("text").allTextContents()).toEqual(
-    expect.arrayContaining(["Memo", '"=b_%"', "1,200"]),
-  );
-  expect(png.readUInt32BE(16)).toBe(2 * Number(await viewer.locator("svg").getAttribute("width")));
-});
-
-test("a plan and a memo export as text, in which names stay names", async ({ page }) => {
-  await open(page, scenario);
-  const text = async (tool) =>
-    readFileSync(await saved(page, () => chooseTool(page, "Export and more", tool)), "utf8");
-  const csv = await text("Memo as CSV");
-  expect(csv).toContain("\na,a,1200,0\n");
-  expect(csv).toContain("\n'=b_%,");
-  expect(await text("Memo as LaTeX")).toContain("=b\\_\\% & ");
-  const tikz = await text("Plan as TikZ");
-  expect(tikz.match(/\\draw/g).length).toBe(tikz.match(/\\node\[operator/g).length - 1);
-  expect(tikz).not.toMatch(/[^\p{ASCII}]|[^\\]_/u);
-});
-
-test("steps export as a PDF and a sweep as a GIF, and the page is left as it was", async ({ page }) => {
-  await open(page, undefined, "tool=frames");
-  const before = await view(page, "memo").textContent();
-  await page.getByLabel("From step").fill("0");
-  await page.getByLabel("To step", { exact: true }).fill("2");
-  const pdf = readFileSync(
-    await saved(page, () => page.getByRole("button", { name: "Save PDF" }).click()),
-    "latin1",
-  );
-  expect(pdf.match(/\/Type \/Page /g)).toHaveLength(3);
-  for (const [index, [, offset]] of [...pdf.matchAll(/^(\d{10}) 00000 n/gm)].entries()) {
-    expect(pdf.startsWith(`${index + 1} 0 obj`, Number(offset))).toBe(true);
-  }
-
-  await expect(view(page, "memo")).toHaveText(before);
-  await page.getByLabel("To step", { exact: true }).fill("0");
-  expect(readFileSync(await saved(page, () => click(page, "Save PDF")), "latin1")).toContain("/Count 1 ");
-
-  await page.keyboard.press("Escape");
-  await goToPlace(page, "What if");
-  const value = await view(page, "correlation").getByRole("slider").inputValue();
-  await chooseTool(page, "Export and more", "Steps or a sweep");
-  await page.getByLabel("Number of frames").fill("3");
-  const gif = readFileSync(await saved(page, () => page.getByRole("button", { name: "Save GIF" }).click()));
-  const frames = await page.evaluate(async (base64) => {
-    const decoder = new ImageDecoder({
-      type: "image/gif",
-      data: Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0)),
-    });
-    await decoder.tracks.ready;
-    const { image } = await decoder.decode();
-    const context = new OffscreenCanvas(1, 1).getContext("2d");
-    context.drawImage(image, 0, 0);
-    return [decoder.tracks.selectedTrack.frameCount, ...context.getImageData(0, 0, 1, 1).data];
-  }, gif.toString("base64"));
-  expect(frames).toEqual([3, 255, 255, 255, 255]);
-  await expect(view(page, "correlation").getByRole("slider")).toHaveValue(value);
-});
-
 test("a link to files names those that it needs, and they load with the sender's choices", async ({
   page,
   browser,
@@ -232,7 +124,7 @@ test("a link to files names those that it needs, and they load with the sender's
     /sales\.csv.* is missing.*zip TEXT/,
     /shops\.csv.* is missing/,
   ]);
-  await expect(view(receiver, "query")).toContainText("needs sales.csv, shops.csv");
+  await expect(receiver.getByRole("alert")).toContainText("needs sales.csv, shops.csv");
   await load(receiver, { "shops.csv": files["shops.csv"] });
   await receiver.reload();
   await expect(needs.getByRole("listitem")).toHaveText([/sales\.csv.* is missing/]);
@@ -280,102 +172,69 @@ function unpacked(link) {
   return parts.map((part) => inflateRawSync(Buffer.from(part, "base64url"))).join();
 }
 
-test("Share names what it carries that is out of sight, and can leave it out", async ({ page }) => {
-  const shared = async () => {
-    await settled(page);
-    return page.getByRole("dialog").getByRole("textbox").first().inputValue();
-  };
+const shared = async (page) => {
+  await settled(page);
+  return page.getByRole("dialog").getByRole("textbox").first().inputValue();
+};
+
+test("what the sender cannot see is sent only if it is ticked", async ({ page }) => {
+  const PRIVATE = /first draft|on secrets/;
+  const savedText = async (action) => readFileSync(await saved(page, action), "utf8");
   await open(page, { version: 1, query: "SELECT 'first draft'" });
   await editor(page).fill("SELECT 'second draft'");
   await drop(page, { "plan.txt": PLAN });
   await expect(view(page, "real-plan")).toContainText("secrets");
-  await goToPlace(page, "Explore");
   await click(page, "Share");
-  expect(unpacked(await shared())).toMatch(/first draft.*secrets/);
+  expect(unpacked(await shared(page))).toContain("on secrets");
   await page.getByLabel("The plan that you pasted").uncheck();
-  expect(unpacked(await shared())).not.toContain("secrets");
-  await page.getByLabel("edited from, with its earlier query").uncheck();
-  expect(unpacked(await shared())).not.toContain("first draft");
-  const file = readFileSync(await saved(page, () => click(page, "Save as HTML")), "utf8");
-  expect(file).toContain("second draft");
-  expect(file).not.toMatch(/first draft|on secrets/);
-
+  expect(unpacked(await shared(page))).not.toMatch(PRIVATE);
   await page.keyboard.press("Escape");
+
+  await goToPlace(page, "Explore");
+  await page.waitForURL(/place=explore/);
+  expect(unpacked(page.url())).not.toMatch(PRIVATE);
+  expect(await savedText(() => chooseTool(page, "Export and more", "Save as HTML"))).not.toMatch(PRIVATE);
+  await expect(page.locator(".notice")).toContainText("leaves out the plan that you pasted and the query");
+  await click(page, "Present");
+  await click(page, "Bookmark this moment");
+  expect(await savedText(() => click(page, "Save the talk"))).not.toMatch(PRIVATE);
+
+  // The page itself forgets none of it.
+  await page.reload();
   await click(page, "Share");
+  expect(unpacked(await shared(page))).not.toMatch(PRIVATE);
   await click(page, "Embed");
-  expect(await shared()).not.toMatch(/first draft|secrets/);
+  expect(await shared(page)).not.toMatch(PRIVATE);
   await click(page, "iframe");
-  expect(unpacked(await shared())).not.toMatch(/first draft|secrets/);
+  expect(unpacked(await shared(page))).not.toMatch(PRIVATE);
   await page.getByText("More views").click();
   await page.getByRole("checkbox", { name: "A real plan" }).check();
-  expect(unpacked(await shared())).toContain("secrets");
-  await expect(page.getByLabel("The plan that you pasted")).toBeChecked();
+  expect(unpacked(await shared(page))).toContain("on secrets");
+  await click(page, "Link");
+  await page.getByLabel("The plan that you pasted").check();
+  await page.getByLabel("The query before your changes").check();
+  expect(unpacked(await shared(page))).toMatch(/first draft.*on secrets/);
+  expect(await savedText(() => click(page, "Save as HTML"))).toMatch(
+    /first draft.*on secrets|on secrets.*first draft/,
+  );
 });
 
-test("a view that is ticked after bookmarking is shown, and a deleted bookmark comes back", async ({
-  page,
-}) => {
-  await open(page, undefined, "example=shop&tool=present");
-  await click(page, "Bookmark this moment");
-  await page.getByLabel("Notes of bookmark 1").fill("Pause");
-  await click(page, "Delete bookmark 1");
-  await page.getByRole("button", { name: /^Undo: bring back/ }).click();
-  await expect(page.getByLabel("Notes of bookmark 1")).toHaveValue("Pause");
-  await page.getByRole("checkbox", { name: "Query", exact: true }).check();
-  await click(page, "Start");
-  await expect(page.getByRole("region", { name: "Talk" })).toBeVisible();
-  await expect(view(page, "query")).toBeVisible();
-});
-
-test("a bookmark of an experiment keeps what was set in it, through a file too", async ({ page }) => {
-  await open(page, undefined, "example=shop&tool=robustness");
-  await click(page, "20 orders");
-  await click(page, "Present");
-  await click(page, "Bookmark this moment");
-  const file = await saved(page, () => click(page, "Save the talk"));
-  await click(page, "Delete bookmark 1");
-  await goToPlace(page, "Explore");
-  await page.locator("input[accept='.html']").setInputFiles(file);
-  await expect(page.locator(".bookmark")).toHaveCount(1);
-  await click(page, "Start");
-  await expect(page.getByRole("button", { name: "20 orders" })).toHaveAttribute("aria-pressed", "true");
-
+test("a link to Compare holds the scenario that it compares with, and no other", async ({ page }) => {
+  await open(page, undefined, "example=shop&tool=compare");
+  for (const name of ["kept", "shown"]) {
+    const buffer = Buffer.from(JSON.stringify({ version: 1, query: `SELECT '${name} query'` }));
+    await view(page, "compare")
+      .locator("input[type=file]")
+      .setInputFiles({ name: `${name}.json`, mimeType: "application/json", buffer });
+    await expect(view(page, "compare").getByRole("combobox").first()).toHaveValue(`pinned ${name}.json`);
+  }
+  await click(page, "Share");
+  expect(unpacked(await shared(page))).toContain("shown query");
+  expect(unpacked(await shared(page))).not.toContain("kept");
   await page.keyboard.press("Escape");
-  await click(page, "Present");
-  const broken = readFileSync(file, "utf8").replaceAll('"place":"what-if"', '"place":"nowhere"');
-  await page
-    .locator("input[accept='.html']")
-    .setInputFiles({ name: "my talk.html", mimeType: "text/html", buffer: Buffer.from(broken) });
-  await expect(page.locator(".notice")).toContainText(
-    "In bookmark 1 of my talk.html, “place” cannot be read",
-  );
-});
-
-test("with a broken query, an export is refused or says that it is old", async ({ page }) => {
-  await open(page, undefined, "example=shop");
-  const csv = readFileSync(
-    await saved(page, () => chooseTool(page, "Export and more", "Memo as CSV")),
-    "utf8",
-  );
-  expect(csv).toContain(",50.02,");
-  await editor(page).fill("SELECT * FROM nowhere");
-  await page.waitForTimeout(500);
-  page.on("download", () => expect.soft("a download").toBe("none"));
-  for (const tool of ["Memo as CSV", "Memo as LaTeX", "Plan as TikZ"]) {
-    await chooseTool(page, "Export and more", tool);
-    await expect(page.locator(".notice")).toContainText(/Nothing is exported.*nowhere/);
-    await click(page, "Dismiss");
-  }
-  for (const tool of ["SQL, hints", "Steps or a sweep"]) {
-    await chooseTool(page, "Export and more", tool);
-    await expect(page.getByRole("dialog").getByRole("alert")).toContainText(/Nothing is exported.*nowhere/);
-    await expect(
-      page.getByRole("dialog").getByRole("button", { name: /Save|Copy/, disabled: false }),
-    ).toHaveCount(0);
-    await click(page.getByRole("dialog"), "Open the query");
-  }
-  await click(page, "Export: Memo");
-  await expect(page.getByRole("img", { name: "Preview" })).toHaveAttribute("src", /Out%20of%20date/);
+  await chooseExperiment(page, "Race");
+  await click(page, "Share");
+  expect(unpacked(await shared(page))).not.toMatch(/kept|shown/);
 });
 
 test("Esc closes every dialog, wherever the focus is", async ({ page }) => {

@@ -153,8 +153,9 @@ test("a reload keeps an edit that the address does not have yet", async ({ page 
   await page.clock.install();
   await editor(page).waitFor();
   await page.clock.pauseAt(Date.now() + 60_000);
+  const address = page.url();
   await editor(page).fill("SELECT 4242");
-  expect(page.url()).not.toContain("s=");
+  expect(page.url()).toBe(address);
   await page.reload();
   await page.clock.resume();
   await expect(view(page, "query")).toContainText("SELECT 4242");

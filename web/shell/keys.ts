@@ -16,11 +16,12 @@ const ADJUSTABLE = "input, select, [role=spinbutton], [role=separator]";
 export function followKeys(session: Session, signal: AbortSignal): void {
   const { root, history } = session;
   /** A control that was clicked has the focus by accident, and so no claim to the keys. */
-  let clicked: EventTarget[] = [];
+  let clicked = new WeakSet<EventTarget>();
   const targetOf = (event: Event) => event.composedPath().find((each) => each instanceof Element) ?? root;
 
   function onPress(event: PointerEvent) {
-    clicked = event.composedPath();
+    // Held weakly, or the button that removed a file would keep its bytes in the storage.
+    clicked = new WeakSet(event.composedPath());
     history.press();
   }
 
@@ -29,7 +30,7 @@ export function followKeys(session: Session, signal: AbortSignal): void {
     if (target.closest(ENCLOSED)) return true;
     if (event.ctrlKey || event.metaKey) return target.matches(TEXT) && target.closest(DRAFT) !== null;
     if (target.closest(TEXT)) return true;
-    const wasClicked = clicked.includes(target);
+    const wasClicked = clicked.has(target);
     if (key === " ") return !wasClicked && target.closest(PRESSABLE) !== null;
     const isArrow = key.startsWith("Arrow") || key === "Home" || key === "End";
     return isArrow && !wasClicked && target.closest(ADJUSTABLE) !== null;
@@ -48,8 +49,8 @@ export function followKeys(session: Session, signal: AbortSignal): void {
   /** Undo and the clicker come before the focused control, and so does any key after a click. */
   function beforeControl(event: KeyboardEvent) {
     const { key, ctrlKey, metaKey } = event;
-    if (key === "Tab") clicked = [];
-    const isFirst = ctrlKey || metaKey || key.startsWith("Page") || clicked.includes(targetOf(event));
+    if (key === "Tab") clicked = new WeakSet();
+    const isFirst = ctrlKey || metaKey || key.startsWith("Page") || clicked.has(targetOf(event));
     if (isFirst && key !== "Escape" && !isForControl(event)) act(event);
   }
 

@@ -27,6 +27,8 @@ const homeOf = ({ slots = {} }: View) => HOMES[Object.keys(slots)[0] ?? ""] ?? "
 export function viewsInSight({ views: chosen, place, root }: Session): string[] {
   if (chosen.value) return chosen.value;
   if (place.value === "explore") return ["caption", "stage", "timeline"];
+  // The rest of the first screen leads to other places, which an embed or a slide lacks.
+  if (place.value === "start") return ["correlation"];
   return [...root.querySelectorAll<HTMLElement>(".slots .view")].flatMap(({ dataset }) => dataset.view ?? []);
 }
 
@@ -41,7 +43,9 @@ interface ViewPickerProps {
 export function ViewPicker({ chosen, onChange }: ViewPickerProps) {
   const session = useSession();
   const [place, stage] = [session.place.value, session.stage.value];
-  const offered = views.filter(({ id, when }) => chosen.includes(id) || (when?.(session) ?? true));
+  const offered = views.filter(
+    ({ id, slots, when }) => chosen.includes(id) || (!slots?.start && (when?.(session) ?? true)),
+  );
   const inSight = viewsInSight(session);
   const isAtHand = (view: View) =>
     view.pane || inSight.includes(view.id) || (place === "explore" && slotOf(view, place, stage));
