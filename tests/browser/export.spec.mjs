@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { click } from "./files.mjs";
 import { scenario } from "./hostile.mjs";
-import { chooseTool, editor, expect, goToPlace, open, saved, test, view } from "./page.mjs";
+import { chooseExperiment, chooseTool, editor, expect, goToPlace, open, saved, test, view } from "./page.mjs";
 
 test("a view exports as a standalone SVG and a PNG", async ({ page, context }) => {
   await open(page, scenario);
@@ -18,6 +18,43 @@ test("a view exports as a standalone SVG and a PNG", async ({ page, context }) =
     expect.arrayContaining(["Memo", '"=b_%"', "1,200"]),
   );
   expect(png.readUInt32BE(16)).toBe(2 * Number(await viewer.locator("svg").getAttribute("width")));
+});
+
+test("every experiment exports as a picture that holds its words", async ({ page }) => {
+  await open(page, undefined, "example=shop&place=what-if");
+  const tabs = page.locator(".slot-main .card-tabs");
+  const titles = (await tabs.getByRole("button").allTextContents()).slice(0, -1);
+  await click(tabs, "More");
+  for (const item of await page.getByRole("menuitemradio").allInnerTexts()) titles.push(item.split("\n")[0]);
+  await page.keyboard.press("Escape");
+  expect(titles).toEqual(expect.arrayContaining(["Sweep", "Plan diagram", "Race"]));
+
+  for (const title of titles) {
+    await chooseExperiment(page, title.replace("?", "\\?"));
+    await click(page, `Export: ${title}`);
+    const source = await page.getByRole("img", { name: "Preview" }).getAttribute("src");
+    await page.keyboard.press("Escape");
+    const missing = await page.locator(".slot-main").evaluate(async (view, source) => {
+      const picture = new DOMParser().parseFromString(await (await fetch(source)).text(), "image/svg+xml");
+      const bare = ({ textContent }) => textContent.replace(/\s/g, "");
+      const drawn = [...picture.querySelectorAll("text")].map(bare).join("");
+      const shown = [...view.querySelectorAll(".experiment-sentence, svg text, td")].filter(
+        (each) => !each.closest(".no-export") && !each.querySelector("input, select, .no-export, .unseen"),
+      );
+      return shown.length > 0 ? shown.map(bare).filter((text) => !drawn.includes(text)) : ["everything"];
+    }, source);
+    expect(missing, title).toEqual([]);
+  }
+});
+
+test("a picture has no empty band where the view had room to spare", async ({ page }) => {
+  await open(page, undefined, "example=shop");
+  await click(page, "Export: Query graph");
+  const preview = page.getByRole("img", { name: "Preview" });
+  await expect.poll(() => preview.evaluate((image) => image.naturalHeight)).toBeGreaterThan(0);
+  const node = await view(page, "graph").locator(".graph-node").first().boundingBox();
+  // A chain of three is one row of nodes, under the title.
+  expect(await preview.evaluate((image) => image.naturalHeight)).toBeLessThan(node.height + 100);
 });
 
 test("a plan and a memo export as text, in which names stay names", async ({ page }) => {

@@ -1,5 +1,7 @@
 // Copies elements of the page into an SVG of plain shapes and text, which any program can open.
 
+import { type Box, boundsOf, type Squeeze } from "./squeeze";
+
 const NAMESPACE = "http://www.w3.org/2000/svg";
 const FONT_PROPERTIES = ["font-size", "font-weight", "font-style", "letter-spacing"];
 const SVG_PROPERTIES = [
@@ -18,7 +20,6 @@ const TRANSPARENT = "rgba(0, 0, 0, 0)";
 
 type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
 type Attributes = Record<string, string | number>;
-type Box = Pick<DOMRect, "x" | "y" | "width" | "height">;
 
 const palette = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
 
@@ -104,11 +105,16 @@ export class Painter {
   readonly marks: Box[] = [];
   private clips = 0;
   private clip: Box | undefined;
+  /** Where the shapes of the drawing that is being copied are in the window. */
+  private ink: Box[] = [];
 
-  constructor(private readonly background: string) {}
+  constructor(
+    private readonly background: string,
+    private readonly squeeze: Squeeze = (y) => y,
+  ) {}
 
-  private box({ x, y, width, height }: DOMRect): Box {
-    return { x, y, width, height };
+  private box({ x, y, width, height }: Box): Box {
+    return { x, y: this.squeeze(y), width, height: this.squeeze(y + height) - this.squeeze(y) };
   }
 
   /** Whether any of the box can be seen. */
@@ -134,11 +140,7 @@ export class Painter {
     }
 
     if (source instanceof SVGSVGElement) {
-      const { a, d, e, f } = source.getScreenCTM() ?? new DOMMatrix();
-      const placed = add(group, "g", {
-        transform: `matrix(${a} 0 0 ${d} ${e} ${f})`,
-      });
-      for (const child of source.children) this.shape(child, placed);
+      this.drawing(source, group);
     } else if (source instanceof HTMLCanvasElement) {
       this.mark(box);
       add(group, "image", {
@@ -175,7 +177,7 @@ export class Painter {
     if (fill !== TRANSPARENT && (fill === this.background || this.mark(box)))
       add(parent, "rect", { ...box, rx, fill });
     const bar = barIn(box, style);
-    if (bar) add(parent, "rect", { ...bar });
+    if (bar && this.mark(bar)) add(parent, "rect", { ...bar });
     const sides = {
       top: `M${x} ${y}h${width}`,
       bottom: `M${x} ${y + height}h${width}`,
@@ -219,7 +221,8 @@ export class Painter {
       const words = CASES[style.textTransform]?.(written) ?? written;
       const text = style.whiteSpaceCollapse === "collapse" ? words.replace(/\s+/g, " ") : words;
       const drawn = this.words(text, box, style, parent);
-      if (style.textDecorationLine !== "none")
+      // A dotted line only says that a word can be pointed at.
+      if (style.textDecorationLine !== "none" && style.textDecorationStyle === "solid")
         drawn.setAttribute("text-decoration", style.textDecorationLine);
     }
   }
@@ -259,6 +262,19 @@ export class Painter {
     }
   }
 
+  /** A drawing is marked, and moved, as a whole. */
+  private drawing(source: SVGSVGElement, parent: Element) {
+    const placed = add(parent, "g");
+    this.ink = [];
+    for (const child of source.children) this.shape(child, placed);
+    const whole = source.getBoundingClientRect();
+    const inked = this.ink.length > 0 ? overlap(boundsOf(this.ink), whole) : whole;
+    if (this.ink.length > 0) this.mark(this.box(inked));
+    const middle = inked.y + inked.height / 2;
+    const { a, d, e, f } = source.getScreenCTM() ?? new DOMMatrix();
+    placed.setAttribute("transform", `matrix(${a} 0 0 ${d} ${e} ${f + this.squeeze(middle) - middle})`);
+  }
+
   /** A copy of an SVG element, with its styles as attributes. */
   private shape(source: Element, parent: Element) {
     const style = getComputedStyle(source);
@@ -268,12 +284,9 @@ export class Painter {
     );
     const isText = source instanceof SVGTextContentElement;
     const isInked = (style.fill !== "none" && style.fill !== TRANSPARENT) || style.stroke !== "none";
-    if (
-      (isText || source instanceof SVGGeometryElement) &&
-      isInked &&
-      !source.closest("defs, clipPath, marker")
-    )
-      this.mark(source.getBoundingClientRect());
+    const rect = source.getBoundingClientRect();
+    const isDrawn = (isText || source instanceof SVGGeometryElement) && rect.width + rect.height > 0;
+    if (isDrawn && isInked && !source.closest("defs, clipPath, marker")) this.ink.push(rect);
     const copy = add(parent, source.localName, {
       ...Object.fromEntries(own.map(({ name, value }) => [name, value])),
       ...pick(style, source instanceof SVGGElement ? ["opacity"] : SVG_PROPERTIES),

@@ -3,6 +3,7 @@
 import { FONTS } from "../../ui/style";
 import { add, fontOf, Painter } from "./painter";
 import { pose } from "./pose";
+import { type Box, boundsOf, type Squeeze, squeezeBetween } from "./squeeze";
 
 const MARGIN = 10;
 /** The line above a picture of old results. Its red reads on light and on dark. */
@@ -30,14 +31,10 @@ async function embed({ family, url, unicodeRange }: (typeof FONTS)[number]): Pro
   return `@font-face{font-family:"${family}";font-weight:100 900;unicode-range:${unicodeRange};src:url(${reader.result})}`;
 }
 
-function boundsOf(boxes: { x: number; y: number; width: number; height: number }[]) {
-  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
-  for (const { x, y, width, height } of boxes) {
-    [left, top] = [Math.min(left, x), Math.min(top, y)];
-    [right, bottom] = [Math.max(right, x + width), Math.max(bottom, y + height)];
-  }
-  const [x, y] = [Math.floor(left) - MARGIN, Math.floor(top) - MARGIN];
-  return { x, y, width: Math.ceil(right) + MARGIN - x, height: Math.ceil(bottom) + MARGIN - y };
+function withMargin({ x, y, width, height }: Box): Box {
+  const [left, top] = [Math.floor(x) - MARGIN, Math.floor(y) - MARGIN];
+  const [right, bottom] = [Math.ceil(x + width) + MARGIN, Math.ceil(y + height) + MARGIN];
+  return { x: left, y: top, width: right - left, height: bottom - top };
 }
 
 /** The elements as they are laid out now, on the background of `root`. `isTrimmed` leaves out the height that they do not use. */
@@ -49,19 +46,25 @@ export async function snapshot(
   const style = getComputedStyle(root);
   const svg = add(document.createElement("div"), "svg");
   const backdrop = add(svg, "g");
-  const painter = new Painter(style.backgroundColor);
+  function paint(parent: Element, squeeze?: Squeeze): Box[] {
+    const painter = new Painter(style.backgroundColor, squeeze);
+    for (const element of elements) painter.element(element, parent);
+    return painter.marks;
+  }
   const relax = pose(elements, root);
-  let frames: DOMRect[];
+  let frames: Box[];
+  let marks: Box[];
   try {
     frames = elements.map((element) => element.getBoundingClientRect());
-    for (const element of elements) painter.element(element, svg);
+    // A first painting, which is thrown away, finds the empty bands.
+    marks = paint(svg, isTrimmed ? squeezeBetween(paint(document.createElement("div"))) : undefined);
   } finally {
     relax();
   }
 
-  const box = boundsOf(frames);
-  if (isTrimmed && painter.marks.length > 0) {
-    const { y, height } = boundsOf(painter.marks);
+  const box = withMargin(boundsOf(frames));
+  if (isTrimmed && marks.length > 0) {
+    const { y, height } = withMargin(boundsOf(marks));
     Object.assign(box, { y, height });
   }
   const isOld = elements.some((element) => element.closest(".stale") ?? element.querySelector(".stale"));

@@ -1,5 +1,6 @@
 import { listCarried } from "../../state/carried";
 import { useSession } from "../../state/hooks";
+import type { Place } from "../../state/moment";
 import { Button } from "../../ui/controls";
 import { Drawer } from "../../ui/Dialog";
 import { FileButton } from "../../ui/FileButton";
@@ -27,9 +28,9 @@ export function TalkDrawer({ onClose }: { onClose: () => void }) {
   );
 
   function add() {
-    const isStep = session.place.value === "explore";
-    const subject = isStep ? `step ${session.step.value}` : titleOf(views[0] ?? "");
-    void talk.mark(`${session.scenario.value.title ?? "Scenario"}, ${subject}`);
+    const subjects: Partial<Record<Place, string>> = { start: "", explore: `step ${session.step.value}` };
+    const subject = subjects[session.place.value] ?? titleOf(views[0] ?? "");
+    void talk.mark([session.scenario.value.title ?? "Your scenario", subject].filter(Boolean).join(", "));
   }
 
   function close() {
@@ -168,7 +169,7 @@ function BookmarkEditor({ talk, bookmark, index }: { talk: Talk; bookmark: Liste
   );
 }
 
-/** The strip under a talk in progress. */
+/** The title of a slide, and the speaker's buttons. */
 export function TalkBar() {
   const session = useSession();
   const talk = session.standalone ? session.service(Talk) : undefined;
@@ -180,31 +181,33 @@ export function TalkBar() {
   };
   return (
     <section class="talk-bar" aria-label="Talk">
-      <b class="grow" aria-live="polite">
-        {bookmark?.title}
-      </b>
-      {bookmark && (
-        <>
-          <IconButton
-            icon="previous"
-            label="Previous bookmark"
-            disabled={at === 0}
-            onClick={() => talk.show(at - 1)}
-          />
-          <span class="note">
-            {at + 1} of {bookmarks.length}
-          </span>
-          <IconButton
-            icon="next"
-            label="Next bookmark"
-            disabled={at === bookmarks.length - 1}
-            onClick={() => talk.show(at + 1)}
-          />
-          <IconButton icon="details" label="Notes" pressed={talk.showNotes.value} onClick={toggleNotes} />
-        </>
-      )}
-      <IconButton icon="expand" label="Full screen" onClick={talk.fillScreen} />
-      <IconButton icon="close" label="End the talk" onClick={talk.stop} />
+      <h2 class="grow" aria-live="polite">
+        {bookmark ? bookmark.title : session.scenario.value.title}
+      </h2>
+      <div class="talk-buttons">
+        {bookmark && (
+          <>
+            <IconButton
+              icon="previous"
+              label="Previous bookmark"
+              disabled={at === 0}
+              onClick={() => talk.show(at - 1)}
+            />
+            <span class="note">
+              {at + 1} of {bookmarks.length}
+            </span>
+            <IconButton
+              icon="next"
+              label="Next bookmark"
+              disabled={at === bookmarks.length - 1}
+              onClick={() => talk.show(at + 1)}
+            />
+            <IconButton icon="details" label="Notes" pressed={talk.showNotes.value} onClick={toggleNotes} />
+          </>
+        )}
+        <IconButton icon="expand" label="Full screen" onClick={talk.fillScreen} />
+        <IconButton icon="close" label="End the talk" onClick={talk.stop} />
+      </div>
       {talk.showNotes.value && bookmark?.notes && <p>{bookmark.notes}</p>}
     </section>
   );
