@@ -1,13 +1,15 @@
-// Version 1 did not number the steps of the searches that Finish makes to price an early grouping.
+// Version 1 did not number the steps of the searches that price an early grouping, after the winner is known.
 
 import type { Outline } from "../../generated";
 import type { Session } from "../../state/session";
 
-function indexToday(number: number, { sections }: Outline): number {
-  const finish = sections.findIndex(({ stage }) => stage === "finish");
-  const unnumbered = sections.slice(finish).filter(({ stage }) => stage === "fork" || stage === "search");
+function indexToday(number: number, { sections, stages }: Outline): number {
+  const winner = stages.find(({ id }) => id === "search")?.result ?? 0;
   let index = number;
-  for (const { first, count } of finish < 0 ? [] : unnumbered) if (first <= index) index += count;
+  for (const { stage, first, count } of sections) {
+    const wasUnnumbered = first > winner && (stage === "fork" || stage === "search");
+    if (wasUnnumbered && first <= index) index += count;
+  }
   return index;
 }
 
