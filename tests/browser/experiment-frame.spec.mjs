@@ -1,8 +1,10 @@
 // What all experiments share: progress, cancelling, saving, old results, and being a view.
 
 import { readFileSync } from "node:fs";
+import { describeFault, legibilityFaults } from "./legibility.mjs";
 import {
   chooseExperiment,
+  chooseTool,
   editor,
   expect,
   linkTo,
@@ -184,4 +186,51 @@ test("every experiment can be embedded on its own, in an iframe or as an element
     await scope.evaluate((element, id) => element.setAttribute("views", id), id);
     await expectShown(scope, id);
   }
+});
+
+const ON_ORDER_AND_WORK = [
+  "compare",
+  "why-not",
+  "race",
+  "plan-space",
+  "robustness",
+  "techniques",
+  "workload",
+  "sandbox",
+  "bloom",
+];
+
+test("the experiments on order and work can be read on a laptop and a phone, and saved as pictures", async ({
+  page,
+}) => {
+  test.slow();
+  for (const id of ON_ORDER_AND_WORK) {
+    await open(page, undefined, `example=shop&tool=${id}`);
+    for (const [width, height] of [
+      [390, 844],
+      [1280, 720],
+    ]) {
+      await page.setViewportSize({ width, height });
+      await settled(page);
+      expect.soft((await legibilityFaults(page)).map(describeFault), `${id} at ${width}`).toEqual([]);
+    }
+    await chooseTool(page, "Export and more", "Picture…");
+    const file = await saved(page, () => page.getByRole("button", { name: /SVG/ }).click());
+    expect(readFileSync(file, "utf8").replace(/<[^>]*>/g, " "), id).toContain(EMBEDDED[id].split(" ").at(-1));
+    await page.keyboard.press("Escape");
+  }
+});
+
+test("after a change of setting, an experiment is made again with it", async ({ page }) => {
+  await open(page, filled, "tool=plan-space&pane=settings");
+  const cost = async () => JSON.parse(await save(page, "JSON")).best.cost;
+  await view(page, "settings").getByLabel("cost.model", { exact: true }).selectOption("cout");
+  await page.waitForTimeout(900);
+  await expectCurrent(view(page, "plan-space"));
+  // Cout counts only the rows that a join makes, and the other model its inputs too.
+  const rows = await cost();
+  await view(page, "settings").getByLabel("cost.model", { exact: true }).selectOption("hash");
+  await page.waitForTimeout(900);
+  await expectCurrent(view(page, "plan-space"));
+  expect(await cost()).toBeGreaterThan(rows);
 });

@@ -1,6 +1,6 @@
 // Reading a run's report: each operator's estimate beside its actual rows.
 
-import type { OperatorReport, PlanNode, RunReport } from "../../generated";
+import type { OperatorReport, RunReport } from "../../generated";
 import { formatNumber } from "../../ui/format";
 
 export const operatorsById = (report: RunReport | undefined) =>
