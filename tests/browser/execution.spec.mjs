@@ -1,4 +1,5 @@
-import { expect, open, settled, test, view } from "./page.mjs";
+import { legibilityFaults } from "./legibility.mjs";
+import { caption, editor, expect, open, settled, test, view } from "./page.mjs";
 
 const UNAWARE = {
   version: 1,
@@ -28,4 +29,37 @@ test("a runaway join can be cancelled, and the work stays", async ({ page }) => 
   await expect(view(page, "operators")).toContainText("The run was cancelled.");
   await settled(page);
   await expect(view(page, "query")).toContainText("a.sku + b.sku");
+});
+
+test("red marks the filter that was misjudged, and not the join that inherits its error", async ({
+  page,
+}) => {
+  await open(page, UNAWARE, "step=run");
+  await expect(view(page, "operators").getByRole("row").filter({ hasText: "× too low" })).toHaveCount(2);
+  for (const id of ["actual", "operators"])
+    await expect(view(page, id).locator(":is(.tree-node, tr).role-bad")).toHaveText([
+      /city = 7.*50× too low/s,
+    ]);
+});
+
+test("tables without rows are named, and no estimate is blamed for them", async ({ page }) => {
+  await open(page, { version: 1, schema: "CREATE TABLE a (x int)", query: "SELECT * FROM a" }, "step=run");
+  await expect(view(page, "actual")).toContainText("No rows were loaded into a,");
+  await expect(page.locator("[data-view] .role-bad")).toHaveCount(0);
+});
+
+test("a result's long value is shown whole", async ({ page }) => {
+  const query = "SELECT repeat('wide ', 30) AS words, 123456789012345678 AS digits";
+  await open(page, { version: 1, query }, "step=run");
+  await expect(view(page, "result").getByRole("cell")).toHaveCount(2);
+  expect(await legibilityFaults(page)).toEqual([]);
+});
+
+test("while a long run goes on, the sentence does not speak of the last one", async ({ page }) => {
+  await open(page, UNAWARE, "step=run&pane=query");
+  await expect(caption(page)).toContainText("too low");
+  await editor(page).fill("SELECT count(*) FROM items a, items b WHERE a.sku + b.sku < 0");
+  await expect(view(page, "actual").getByRole("button", { name: "Cancel" })).toBeVisible();
+  await expect(caption(page)).not.toContainText("too low");
+  await expect(view(page, "actual").locator(".stale")).toBeVisible();
 });

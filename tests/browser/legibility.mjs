@@ -82,7 +82,7 @@ function findFaults(smallest) {
   }
 
   /** Along one axis, what an element shows of its content, and what scrolling or panning can bring there. */
-  function windowOf(element, { start, end, overflow, size, edge }) {
+  function windowOf(element, { start, overflow, size, edge }) {
     const style = styleOf(element);
     const isPage = element === document.documentElement;
     const isBox =
@@ -91,9 +91,8 @@ function findFaults(smallest) {
     const clips = style[overflow] !== "visible" || /paint|strict|content/.test(style.contain);
     if (!isPage && !(isBox && clips)) return undefined;
     const box = element.getBoundingClientRect();
-    const scale = isPage
-      ? 1
-      : (box[end] - box[start]) / (element[`offset${size}`] ?? element[`client${size}`]) || 1;
+    // An SVG's own scale is that of its content, not of its box.
+    const scale = isPage ? 1 : scaleOf(element instanceof SVGSVGElement ? parentOf(element) : element);
     const from = isPage ? 0 : box[start] + scale * element[`client${edge}`];
     const shown = [from, from + scale * element[`client${size}`]];
     if (style.cursor === "grab") return { element, shown, reach: [-Infinity, Infinity] };

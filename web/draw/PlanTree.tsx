@@ -11,7 +11,7 @@ export const predicatesOf = (details: PlanDetail[]) => details.flatMap(({ predic
 export type Decorate = (node: PlanNode, drawn: TreeNode) => Partial<TreeNode> | undefined;
 
 export function toTreeNode(node: PlanNode, decorate?: Decorate): TreeNode {
-  const { id, alias, build, details, rows } = node;
+  const { id, op, alias, build, details, rows } = node;
   const drawn: TreeNode = {
     id,
     ...wordingOf(node),
@@ -20,6 +20,7 @@ export function toTreeNode(node: PlanNode, decorate?: Decorate): TreeNode {
     link: { nodes: [id], relations: alias ? [alias] : [], predicates: predicatesOf(details) },
     children: node.children.map((child, index) => ({
       side: build === null ? undefined : index === build ? "build side" : "probe side",
+      part: op === "With" ? ["definition", "main query"][index] : undefined,
       ...toTreeNode(child, decorate),
     })),
   };
@@ -32,15 +33,20 @@ export function toTreeNode(node: PlanNode, decorate?: Decorate): TreeNode {
 
 export const operatorsOf = (node: PlanNode): PlanNode[] => [node, ...node.children.flatMap(operatorsOf)];
 
+/** The aliases of the tables below an operator, in alphabetical order. */
+export const tablesOf = (top: PlanNode) =>
+  operatorsOf(top)
+    .flatMap(({ alias }) => alias ?? [])
+    .sort();
+
 /** The operator that a selection means. For a set of tables it is the one that joins and filters just those. */
 export function selectedIn(root: PlanNode | undefined, selection: Selection | undefined): number | undefined {
   const { node, relations } = selection ?? {};
   if (!root || node !== undefined || !relations) return node;
   const wanted = relations.toSorted().join();
-  const tablesOf = (top: PlanNode) => operatorsOf(top).flatMap(({ alias }) => alias ?? []);
   const isJoinOrTable = ({ op, join, alias, children }: PlanNode): boolean =>
     op === "Filter" ? children.every(isJoinOrTable) : join !== null || alias !== null;
-  return operatorsOf(root).find((each) => isJoinOrTable(each) && tablesOf(each).sort().join() === wanted)?.id;
+  return operatorsOf(root).find((each) => isJoinOrTable(each) && tablesOf(each).join() === wanted)?.id;
 }
 
 interface PlanTreeProps extends Pick<TreeProps, "label" | "maxScale"> {

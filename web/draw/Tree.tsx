@@ -46,8 +46,8 @@ const FORMS = [
 /** What each `.tree` element draws, for an export that is no picture. It has `rows` if it is a list. */
 export const drawnTrees = new WeakMap<Element, { root: TreeNode; rows: Row[] | undefined } | undefined>();
 
-/** Of the selection and the step's subject, the one that changed last. */
-function useFocus(items: Item[], selected: Item | undefined): Item | undefined {
+/** The selection and the step's subjects, with the one that changed last first. */
+function useFocus(items: Item[], selected: Item | undefined): Item[] {
   const subjects = items.filter(({ node }) => isSubject(node));
   const subject = subjects.find(({ node }) => node.role === "bad") ?? subjects[0];
   const last = useRef({ subject: subject?.id, selected: selected?.id, followsSubject: false });
@@ -55,7 +55,8 @@ function useFocus(items: Item[], selected: Item | undefined): Item | undefined {
     last.current.selected === selected?.id &&
     (last.current.followsSubject || last.current.subject !== subject?.id);
   last.current = { subject: subject?.id, selected: selected?.id, followsSubject };
-  return followsSubject ? (subject ?? selected) : (selected ?? subject);
+  const inOrder = followsSubject ? [subject, ...subjects, selected] : [selected, subject, ...subjects];
+  return inOrder.filter((item) => item !== undefined);
 }
 
 /** A tree that fills the spare room of a column: a picture if all of it can be read there, and otherwise a list. */

@@ -6,7 +6,7 @@ import { classes, formatExact, formatRowCount, formatRows, roleClass } from "../
 import { pressable } from "../ui/hooks";
 import { Icon } from "../ui/Icon";
 import { Phrases } from "./Phrases";
-import { revealElement } from "./reveal";
+import { revealMost } from "./reveal";
 import { numberWidth } from "./text";
 import {
   type Choices,
@@ -31,10 +31,12 @@ interface TreeListProps extends Drawing {
 }
 
 /** Folded branches get a column of their own where that leaves this much for the rails, the words and the bar. */
-const ROOM_FOR_WORDS = 330;
+const ROOM_FOR_WORDS = 270;
 
-/** A longer count takes its room from its own row alone. */
-const WIDEST_COLUMN = 128;
+/** No one row widens a column past this. A longer count takes room from its own row, and a longer branch wraps. */
+const WIDEST = { count: 128, branch: 190 };
+/** In a narrow list, the bars give way to counts that are wider than this. */
+const WIDEST_BESIDE_BAR = 80;
 
 /** A width that seldom changes under a slider. */
 const inSteps = (width: number) => `${16 * Math.ceil(width / 16)}px`;
@@ -51,25 +53,32 @@ export function TreeList(props: TreeListProps) {
   const opened = useSession().baseline.value;
   useLayoutEffect(() => list.current?.scrollTo(0, 0), [opened]);
   useLayoutEffect(() => {
-    const row = [...(list.current?.children ?? [])].find(
-      (row) => row.getAttribute("data-node") === focus?.id,
-    );
-    if (list.current && row instanceof HTMLElement) revealElement(list.current, row);
-  }, [focus?.id, order, width, opened]);
+    const areas = focus.flatMap(({ id }) => {
+      const row = list.current?.querySelector<HTMLElement>(`[data-node="${CSS.escape(id)}"]`);
+      return row ? { left: 0, top: row.offsetTop, width: 0, height: row.offsetHeight } : [];
+    });
+    if (list.current) revealMost(list.current, areas);
+  }, [focus.map(({ id }) => id).join(), order, width, opened]);
   useSlide(list, order);
 
   const format = isNarrow ? formatRowCount : formatRows;
   const countWidths = rows.map(({ item }) => numberWidth(rowsLabel(item.node, format), 13, true));
-  const widest = Math.max(0, ...countWidths.filter((width) => width <= WIDEST_COLUMN));
+  const widest = Math.max(0, ...countWidths.filter((width) => width <= WIDEST.count));
   const branchWidth = (branch: Item) =>
     30 + numberWidth(nameBranch(branch), 13, true) + numberWidth(rowsLabel(branch.node, formatRowCount), 12);
-  const widestBranch = Math.max(0, ...rows.flatMap(({ folded }) => folded.map(branchWidth)));
+  const branchWidths = rows.flatMap(({ folded }) => folded.map(branchWidth));
+  const widestBranch = Math.max(0, ...branchWidths.map((width) => Math.min(width, WIDEST.branch)));
   const alignsBranches = width - widest - widestBranch > ROOM_FOR_WORDS;
   const largest = Math.max(1, ...rows.map(({ item }) => magnitude(item)));
   return (
     <ul
       ref={list}
-      class={classes("tree-list", isNarrow && "narrow", firstJoinFirst && "upward")}
+      class={classes(
+        "tree-list",
+        isNarrow && "narrow",
+        isNarrow && widest > WIDEST_BESIDE_BAR && "barless",
+        firstJoinFirst && "upward",
+      )}
       aria-label={label}
       // biome-ignore lint/a11y/noNoninteractiveTabindex: only a focused box scrolls by keyboard
       tabIndex={0}
@@ -96,6 +105,8 @@ function ListRow(props: TreeListProps & { row: Row; count: string; share: number
   const { node } = item;
   const links = useLinks();
   const [symbol, words] = splitTitle(node.title);
+  // What its one line does without, a row that names a branch can do without too.
+  const isImplied = words === "" || (symbol !== "" && node.line?.text.includes(words) === false);
   const isWhole = detailed[item.id];
   const details = node.brief && !isWhole ? node.brief.text : node.details?.filter(Boolean).join(" · ");
   const select = pressable(describe(node).join(", "), onSelect && (() => onSelect(node)));
@@ -120,7 +131,7 @@ function ListRow(props: TreeListProps & { row: Row; count: string; share: number
         {!alignsBranches && branches}
         <span class="tree-operator" {...select}>
           <b class={classes("title", folded.length > 0 && symbol && "quiet")}>
-            {words || (folded.length > 0 ? "" : "Join")}
+            {folded.length > 0 && isImplied ? "" : words || "Join"}
           </b>{" "}
           {details && (
             <span class="detail">

@@ -36,13 +36,14 @@ export function TreePicture(props: TreePictureProps) {
     return face;
   }
 
-  const sought = targets.get(focus?.id ?? "") ?? picture.places[0];
+  const sought =
+    focus.length > 0 ? focus.flatMap(({ id }) => targets.get(id) ?? []) : picture.places.slice(0, 1);
   return (
     <Viewport
       {...{ label, frame, room, hasControls }}
       content={picture}
       maxScale={picture.scale}
-      focus={sought && { x: sought.x, y: sought.y, width: sought.box.width, height: sought.box.height }}
+      focus={sought.map(({ x, y, box: { width, height } }) => ({ x, y, width, height }))}
     >
       <g>
         {[...places].map(([id, place]) => {

@@ -4,7 +4,7 @@ import { useSession } from "../state/hooks";
 import { clamp } from "../ui/format";
 import { drag, pointIn, type Size } from "../ui/hooks";
 import { IconButton } from "../ui/Icon";
-import { reveal } from "./reveal";
+import { revealMost } from "./reveal";
 import { useOwn, ZOOM } from "./tree-state";
 import { type Placed, useTween } from "./tween";
 
@@ -14,8 +14,8 @@ interface ViewportProps {
   frame: RefObject<HTMLDivElement | null>;
   room: Size;
   content: Size;
-  /** The centre and size of what to keep in sight when the content is larger than the room. */
-  focus?: Placed & Size;
+  /** The centre and size of what to keep in sight when the content is larger than the room, the most important first. */
+  focus?: (Placed & Size) | (Placed & Size)[];
   maxScale?: number;
   hasControls?: boolean;
   children: ComponentChildren;
@@ -74,13 +74,14 @@ export function Viewport(props: ViewportProps) {
   const camera = { x, y, ...eased.get("at"), scale: eased.get("scale")?.x ?? scale };
 
   useLayoutEffect(() => scroller.current?.scrollTo(0, 0), [opened]);
+  const sought = [focus ?? { x: content.width / 2, y: content.height / 2, ...content }].flat();
   useLayoutEffect(() => {
-    if (!pans || !scroller.current) return;
-    const sought = focus ?? { x: content.width / 2, y: content.height / 2, ...content };
-    const [width, height] = [sought.width * scale, sought.height * scale];
-    const [left, top] = [x + sought.x * scale - width / 2, y + sought.y * scale - height / 2];
-    reveal(scroller.current, { left, top, width, height });
-  }, [pans, focus?.x, focus?.y, room, opened]);
+    const areas = sought.map((each) => {
+      const [width, height] = [each.width * scale, each.height * scale];
+      return { left: x + each.x * scale - width / 2, top: y + each.y * scale - height / 2, width, height };
+    });
+    if (pans && scroller.current) revealMost(scroller.current, areas);
+  }, [pans, sought.map((each) => [each.x, each.y]).join(), room, opened]);
 
   // A point of the content, and the place in the frame at which a zoom should leave it.
   const anchor = useRef<{ point: Placed; at: Placed }>(undefined);

@@ -62,7 +62,7 @@ function conditionWording({ op, title, join, details }: PlanNode, wanted: number
       .map(spell)
       .map((part) => (details.length > 1 && part.includes(" OR ") ? `(${part})` : part))
       .join(" AND ");
-  const isPlain = op === "Filter" || op === "HashJoin" || op === "Join";
+  const isPlain = op === "Filter" || (join === "inner" && (op === "HashJoin" || op === "Join"));
   return {
     title: heading,
     details: [conjoin(details)],

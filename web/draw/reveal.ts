@@ -14,6 +14,22 @@ function scrollFor(start: number, length: number, scrolled: number, window: numb
   return start - Math.max(0, (window - length) / 2);
 }
 
+function union(a: Area, b: Area): Area {
+  const [left, top] = [Math.min(a.left, b.left), Math.min(a.top, b.top)];
+  const width = Math.max(a.left + a.width, b.left + b.width) - left;
+  return { left, top, width, height: Math.max(a.top + a.height, b.top + b.height) - top };
+}
+
+/** Brings the first area into sight, with as many of the others as fit beside it. */
+export function revealMost(box: Element, [first, ...others]: Area[]): void {
+  if (!first) return;
+  const fits = ({ width, height }: Area) => width <= box.clientWidth && height <= box.clientHeight;
+  reveal(
+    box,
+    others.reduce((area, other) => (fits(union(area, other)) ? union(area, other) : area), first),
+  );
+}
+
 export function reveal(box: Element, { left, top, width, height }: Area): void {
   box.scrollTo(
     scrollFor(left, width, box.scrollLeft, box.clientWidth),

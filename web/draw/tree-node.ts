@@ -26,6 +26,8 @@ export interface TreeNode {
   note?: string;
   /** How the parent uses this input, such as "build". */
   side?: string;
+  /** What it is to its parent, where that must be said even of a folded branch, such as "main query". */
+  part?: string;
   /** Is written in the node, and sets the width of the edge above or the length of the bar. */
   rows?: number | null;
   /** Is written in place of the rows. */
@@ -57,8 +59,8 @@ export type Choices = Readonly<Record<string, boolean>>;
 export interface Drawing {
   label: string;
   selected: Item | undefined;
-  /** The item to keep in sight. */
-  focus: Item | undefined;
+  /** The items to keep in sight, the most important first. */
+  focus: Item[];
   onSelect: ((node: TreeNode) => void) | undefined;
   onExplain: ((node: TreeNode) => void) | undefined;
   onOpen: (item: Item, isOpen: boolean) => void;

@@ -29,6 +29,7 @@ const trunkOf = ({ children }: Item) =>
 
 /** A branch reads as the second input, so a first one says so, unless the order makes no difference. */
 export function orderOf(branch: Item, parent: Item): string {
+  if (branch.node.part) return branch.node.part;
   const isFirst = parent.children.indexOf(branch) < parent.children.indexOf(trunkOf(parent) ?? branch);
   const commutes = ["⋈", "×"].includes(splitTitle(parent.node.title)[0]);
   return isFirst && !commutes ? "first input" : "";

@@ -4,7 +4,7 @@ import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { Phrases } from "../../draw/Phrases";
 import { operatorsOf, selectedIn, toTreeNode } from "../../draw/PlanTree";
 import { revealElement } from "../../draw/reveal";
-import { describe } from "../../draw/tree-node";
+import { describe, type TreeNode } from "../../draw/tree-node";
 import type { RunReport } from "../../generated";
 import { useSession } from "../../state/hooks";
 import { useLinks } from "../../state/links";
@@ -27,6 +27,18 @@ function Verdict({ report: { unfilled, caption } }: { report: RunReport }) {
     <p class="run-verdict">
       <Caption parts={caption} />
     </p>
+  );
+}
+
+/** An operator in a line. One whose line is only its title also says what it works on. */
+function Name({ node: { title, line = { text: title }, brief, details } }: { node: TreeNode }) {
+  const { text, more } =
+    line.text === title ? (brief ?? { text: details?.join(", ") }) : { text: "", more: line.more };
+  return (
+    <>
+      <Phrases text={line.text} />{" "}
+      <span class="muted">{[text, more && `+ ${more}`].filter(Boolean).join(" ")}</span>
+    </>
   );
 }
 
@@ -76,8 +88,7 @@ function OperatorTable({ report }: { report: RunReport }) {
                 aria-pressed={id === selected}
                 onClick={() => session.select(id === selected ? undefined : { node: id })}
               >
-                <Phrases text={node.line?.text ?? node.title} />
-                {node.line?.more && <span class="muted"> + {node.line.more}</span>}
+                <Name node={node} />
               </Button>
             </td>
             <td class="right">

@@ -49,8 +49,8 @@ export function Transfer() {
       {views?.length === 0 && (
         <div class="empty stack">
           <p>
-            This plan sends no filters. With a schedule, tables that are joined on equal keys tell each other
-            which keys they hold, and drop the other rows before any join runs.
+            This plan sends no filters. With predicate transfer, tables that are joined on equal keys tell
+            each other which keys they hold, and drop the other rows before any join runs.
           </p>
           <p>
             <Button onClick={() => session.set("transfer.mode", "largest-root")}>

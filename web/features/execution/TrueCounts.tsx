@@ -1,4 +1,7 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
 import * as v from "valibot";
+import { operatorsOf, tablesOf } from "../../draw/PlanTree";
+import { revealElement } from "../../draw/reveal";
 import type { CountedSubset } from "../../generated";
 import { field } from "../../state/field";
 import { useField, useRun, useSession } from "../../state/hooks";
@@ -34,14 +37,30 @@ export function TrueCounts() {
   );
 }
 
+/** The set that is selected, or whose operator is. */
+function useSelected(subsets: CountedSubset[]): CountedSubset | undefined {
+  const { selection, step } = useSession();
+  const { node, relations } = selection.value ?? {};
+  const root = useRun(node !== undefined && "planAt", step.value).value?.root;
+  const operator = root && operatorsOf(root).find(({ id }) => id === node);
+  const wanted = (operator ? tablesOf(operator) : relations?.toSorted())?.join();
+  return wanted ? subsets.find((subset) => subset.relations.toSorted().join() === wanted) : undefined;
+}
+
 function Subsets({ subsets }: { subsets: CountedSubset[] }) {
   const session = useSession();
   const links = useLinks();
   const [wanted, setPage] = useField(PAGE);
   const lastPage = Math.ceil(subsets.length / PAGE_LENGTH) - 1;
   const page = Math.min(wanted, lastPage);
-  const shown = subsets.slice(page * PAGE_LENGTH, (page + 1) * PAGE_LENGTH);
-  const selected = session.selection.value?.relations?.join();
+  const onPage = subsets.slice(page * PAGE_LENGTH, (page + 1) * PAGE_LENGTH);
+  const selected = useSelected(subsets);
+  const shown = selected && !onPage.includes(selected) ? [selected, ...onPage] : onPage;
+  const table = useRef<HTMLTableElement>(null);
+  useLayoutEffect(() => {
+    const [box, row] = [table.current?.parentElement, table.current?.querySelector<HTMLElement>(".selected")];
+    if (box && row) revealElement(box, row, table.current?.tHead?.offsetHeight);
+  }, [selected]);
   const explain = (relations: string[]) =>
     session.change(() => {
       session.select({ relations });
@@ -51,13 +70,14 @@ function Subsets({ subsets }: { subsets: CountedSubset[] }) {
     <>
       <Scroller key={page} label="Sets of tables" class="grow">
         <Table
+          tableRef={table}
           class="run-table"
           label="Subsets, the worst estimate first"
           columns={["tables, worst first", "expected", "true", "error"]}
           right={[1, 2, 3]}
         >
           {shown.map(({ relations, estimate, actual, qError }, index) => (
-            <tr key={index} {...links.props({ relations }, relations.join() === selected && "selected")}>
+            <tr key={index} {...links.props({ relations }, relations === selected?.relations && "selected")}>
               <td>{relations.join(", ")}</td>
               <td class="right">
                 <Button class="num" title={formatExact(estimate)} onClick={() => explain(relations)}>
@@ -80,7 +100,7 @@ function Subsets({ subsets }: { subsets: CountedSubset[] }) {
           <Button class="small" disabled={page === lastPage} onClick={() => setPage(page + 1)}>
             Better
           </Button>
-          Sets {formatNumber(page * PAGE_LENGTH + 1)} to {formatNumber(page * PAGE_LENGTH + shown.length)}
+          Sets {formatNumber(page * PAGE_LENGTH + 1)} to {formatNumber(page * PAGE_LENGTH + onPage.length)}
         </div>
       )}
     </>

@@ -51,7 +51,9 @@ export default {
   ],
   examples,
   caption(session) {
-    const report = session.stage.value === "run" ? session.service(Runner).result.value?.report : undefined;
+    if (session.stage.value !== "run") return undefined;
+    const { result, isOverdue } = session.service(Runner);
+    const report = isOverdue.value ? undefined : result.value?.report;
     return report?.unfilled.length === 0 ? report.caption : undefined;
   },
   overlay: CountingNotice,

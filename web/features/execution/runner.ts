@@ -1,6 +1,6 @@
 // Runs the plan that is shown, whenever a view wants its results.
 
-import { batch, type Signal, signal, untracked } from "@preact/signals";
+import { batch, computed, type Signal, signal, untracked } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
 import { dataWorker, inSlices } from "../../engine/data-worker";
 import { CANCELLED, type Failure, type Remote, type Run, toFailure } from "../../engine/protocol";
@@ -9,17 +9,26 @@ import { library } from "../../state/files/library";
 import { countRequest, useSession } from "../../state/hooks";
 import type { Planned, Session } from "../../state/session";
 
+const STARTING: Progress = { phase: "running", fraction: 0 };
+
 export class Runner {
   /** The last plan that ran to its end. It stays while the next one runs. */
   readonly result = signal<{ report: RunReport; run: Remote<Run> }>();
   readonly progress = signal<Progress>();
   readonly error = signal<Failure>();
   readonly viewers = signal(0);
+  /** The next run has outlasted its first slice, so the last result is old enough to mislead. */
+  readonly isOverdue = computed(() => (this.progress.value ?? STARTING) !== STARTING);
 
   private job: AbortController | undefined;
   private started: Planned | undefined;
 
   constructor(private readonly session: Session) {
+    // Another scenario's result has nothing to say about this one.
+    session.watch(() => {
+      void session.baseline.value;
+      if (this.started?.scenario !== session.scenario.peek()) this.result.value = undefined;
+    });
     session.watch(() => {
       const planned = this.viewers.value > 0 ? session.planned.value : undefined;
       if (planned && planned !== this.started) untracked(this.start);
@@ -50,7 +59,7 @@ export class Runner {
     const run = dataWorker.run(planned);
     const done = countRequest(this.session.root);
     this.error.value = undefined;
-    this.progress.value = { phase: "running", fraction: 0 };
+    this.progress.value = STARTING;
     try {
       await library.readyFor(planned.scenario);
       await inSlices(run.advance, job.signal, (progress) => {

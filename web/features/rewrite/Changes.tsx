@@ -39,7 +39,7 @@ export function ChangesView() {
       {form === "loss" && <p class="note">From the usual final plan to this one:</p>}
       {form === "loss" && loss && <TextDiff lines={loss.diff.lines} />}
       {form === "text" && diff && <TextDiff key={position} lines={diff.lines} />}
-      {form === "tree" && diff && <TreeDiff diff={diff} />}
+      {form === "tree" && pass && diff && <TreeDiff pass={pass} diff={diff} />}
       {(form === "text" || form === "tree") && !diff && <NoChange pass={pass} />}
     </Card>
   );
@@ -68,7 +68,10 @@ function NoChange({ pass }: { pass: PassRange | undefined }) {
   );
 }
 
-function TreeDiff({ diff }: { diff: PlanDiff }) {
+function TreeDiff({ pass, diff }: { pass: PassRange; diff: PlanDiff }) {
+  // Unlike the diff's own plans, those of the steps have their rows.
+  const old = useRun("planAt", pass.first - 1).value?.root;
+  const changed = useRun("planAt", pass.last).value?.root;
   const [before, after] = useMemo(() => {
     const mark = (change: LineChange, role: "dropped" | "changed"): Decorate => {
       const nodes = new Set(diff.lines.filter((line) => line.change === change).map(({ node }) => node));
@@ -80,11 +83,11 @@ function TreeDiff({ diff }: { diff: PlanDiff }) {
     <div class="plan-diff-trees">
       <section>
         <h3 class="note">Before, with what goes in grey</h3>
-        <PlanTree label="The plan before the pass" root={diff.before} decorate={before} isOther />
+        <PlanTree label="The plan before the pass" root={old} decorate={before} isOther />
       </section>
       <section>
         <h3 class="note">After</h3>
-        <PlanTree label="The plan after the pass" root={diff.after} decorate={after} isOther />
+        <PlanTree label="The plan after the pass" root={changed} decorate={after} isOther />
       </section>
     </div>
   );

@@ -1,10 +1,14 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
 import * as v from "valibot";
+import { revealElement } from "../../draw/reveal";
 import type { RuleExample } from "../../generated";
 import { field } from "../../state/field";
-import { useEngine, useField, useSession } from "../../state/hooks";
+import { useEngine, useField, useSession, useStep } from "../../state/hooks";
 import { Card, Scroller } from "../../ui/Card";
 import { Button } from "../../ui/controls";
+import { classes } from "../../ui/format";
 import { Icon } from "../../ui/Icon";
+import { useCurrentPass } from "./current";
 import { matches, spaced } from "./names";
 import { SearchBox } from "./SearchBox";
 
@@ -15,6 +19,17 @@ export function RulesView() {
   const session = useSession();
   const catalog = useEngine("ruleCatalog").value ?? [];
   const [search, setSearch] = useField(SEARCH);
+
+  const step = useStep();
+  const position = useCurrentPass();
+  const currentPass = session.planned.value?.outline.passes[position]?.name;
+  const currentRule = step?.kind === "rule" ? step.rule : undefined;
+  const section = useRef<HTMLElement>(null);
+  useLayoutEffect(() => {
+    const box = section.current?.parentElement;
+    const row = section.current?.querySelector<HTMLElement>(".current") ?? section.current;
+    if (box && row) revealElement(box, row);
+  }, [currentPass, currentRule, catalog.length]);
 
   const open = ({ pass, rule }: RuleExample, fires: boolean) =>
     session.engine.ruleExample(pass, rule, fires).then(
@@ -39,7 +54,7 @@ export function RulesView() {
     <Card title="Rules" actions={<SearchBox label="Search the rules" value={search} onChange={setSearch} />}>
       <Scroller label="The rules of each pass" class="grow rule-list">
         {passes.map(({ name, description, examples }) => (
-          <section key={name}>
+          <section key={name} ref={name === currentPass ? section : undefined}>
             <h3>
               <code>{name}</code>
             </h3>
@@ -47,7 +62,10 @@ export function RulesView() {
             {examples.map((example) => {
               const title = spaced(example.rule ?? name);
               return (
-                <div class="rule" key={title}>
+                <div
+                  class={classes("rule", name === currentPass && example.rule === currentRule && "current")}
+                  key={title}
+                >
                   <span>{title}</span>
                   {[true, false].map((fires) => (
                     <Button

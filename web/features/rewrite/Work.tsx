@@ -18,8 +18,8 @@ export function WorkView() {
   const shown = executions.findLast(({ position }) => position <= current);
   const isDone = executions.length > 0 && !progress && !experiment.isOld;
   const hasNoWork = executions.every(({ work }) => work === 0);
-  const scale = (work: number) => Math.log1p(work);
-  const most = Math.max(1, ...executions.map(({ work }) => scale(work)));
+  // A plan that had to be stopped is off the scale.
+  const most = Math.max(1, ...executions.flatMap(({ work, rows }) => (rows === null ? [] : [work])));
 
   return (
     <ExperimentFrame title="Work" hint="rows scanned, built, probed" experiment={experiment}>
@@ -32,7 +32,7 @@ export function WorkView() {
               const { position, pass, work, rows, sameRows, stopped } = execution;
               return (
                 <tr key={position} class={classes(execution === shown && "role-changed")}>
-                  <td class="pass-work-bar" style={{ "--share": scale(work) / most }}>
+                  <td class="pass-work-bar" style={{ "--share": rows === null ? 1 : work / most }}>
                     <Button class="link mono" onClick={() => session.goTo(passes[position]?.last ?? 0)}>
                       {pass}
                     </Button>
