@@ -1,7 +1,7 @@
 import { type ScaleContinuousNumeric, scaleLinear, scaleLog } from "d3-scale";
 import type { ComponentChildren } from "preact";
 import { useRef } from "preact/hooks";
-import { formatNumber } from "../ui/format";
+import { formatNumber, raised } from "../ui/format";
 import { pointIn, useSize } from "../ui/hooks";
 
 export interface Axis {
@@ -41,9 +41,15 @@ interface ChartProps {
 
 const compact = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 });
 
-/** A tick is a round mark on a scale, with a narrow margin to fit in, so it alone is abbreviated: 50K. */
-export const formatTick = (tick: number) =>
-  Math.abs(tick) >= 1e4 && Math.abs(tick) < 1e15 ? compact.format(tick) : formatNumber(tick);
+/** A tick is a round mark on a scale, with a narrow margin to fit in, so it alone is abbreviated: 50K, 10⁻⁶. */
+export function formatTick(tick: number): string {
+  const size = Math.abs(tick);
+  if (size > 0 && size < 1e-4) {
+    const [digits, power] = tick.toExponential(1).split("e");
+    return `${Number(digits)}×10${raised(power ?? "")}`.replace(/^1×/, "");
+  }
+  return size >= 1e4 && size < 1e15 ? compact.format(tick) : formatNumber(tick);
+}
 
 function makeScale({ domain, log }: Axis, range: [number, number]): Scale {
   return (log ? scaleLog() : scaleLinear()).domain(domain).range(range).clamp(true);

@@ -9,6 +9,9 @@ const style = (options: Intl.NumberFormatOptions) =>
   new Intl.NumberFormat("en-US", { roundingMode: "halfEven", ...options });
 const exact = style({ maximumSignificantDigits: 12 });
 
+/** An exponent in superscript. */
+export const raised = (power: string) => power.replace(/./g, (digit) => SUPERSCRIPTS[Number(digit)] ?? "⁻");
+
 /** By count of significant digits, each made when it is first needed. */
 const styles: { plain: Intl.NumberFormat; extreme: Intl.NumberFormat }[] = [];
 
@@ -27,7 +30,6 @@ function withDigits(value: number, digits: number): string {
   const text = styles[digits][hasTooManyZeros ? "extreme" : "plain"].format(
     value.toPrecision(40) as `${number}`,
   );
-  const raised = (power: string) => power.replace(/./g, (digit) => SUPERSCRIPTS[Number(digit)] ?? "⁻");
   return text.replace(/E(.+)/, (_, power) => `×10${raised(power)}`).replace("-", "−");
 }
 

@@ -133,12 +133,7 @@ function List({ side, role }: { side: Contender; role: Role | undefined }) {
   const root = useMemo(() => {
     const toNode = (choice: Choice): TreeNode => ({
       id: idOf(choice),
-      title: [
-        choice.inputs.length === 0 ? nameOf(choice) : symbolOf(choice),
-        choice.method ?? (choice.kind === "join" && choice.inputs.length > 0 && "join"),
-      ]
-        .filter(Boolean)
-        .join(" "),
+      title: [choice.inputs.length === 0 ? nameOf(choice) : symbolOf(choice), choice.method].join(" ").trim(),
       rows: choice.rows,
       role: choice.differs ? (role ?? "changed") : null,
       link: { relations: choice.relations },

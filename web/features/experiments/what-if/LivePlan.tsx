@@ -6,7 +6,11 @@ import { Card } from "../../../ui/Card";
 const inOutline: Decorate = ({ op, alias }, { title, rows, children: [input] }) => {
   const isOverTable = op === "Filter" && input?.children.length === 0;
   if (input && (op === "Project" || isOverTable)) return { ...input, rows };
-  return { title: op === "Scan" && alias ? alias : title, details: [], side: undefined };
+  return {
+    title: op === "Scan" && alias ? alias : title.replace(/^⋈ HashJoin$/, "⋈"),
+    details: [],
+    side: undefined,
+  };
 };
 
 /** The plan that would run now, whatever step Explore was left at. */

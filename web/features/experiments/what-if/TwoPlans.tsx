@@ -46,7 +46,7 @@ export function TwoPlans({ plain = false, beside }: TwoPlansProps) {
   const hasChoice = report?.sides.length !== 0;
 
   return (
-    <div class="two-plans">
+    <div class={classes("two-plans", plain && "plain")}>
       <div class="two-plans-figure">
         {before && <div class="two-plans-beside">{before}</div>}
         <div class={classes("two-plans-pictures", stale)}>
@@ -76,13 +76,15 @@ export function TwoPlans({ plain = false, beside }: TwoPlansProps) {
               ends={(isUsual(moved) && report?.question.ends) || [range.from, range.to].map(formatNumber)}
               showsValue={plain}
             />
-            <p class="two-plans-why" aria-live="polite">
-              {sweep && <NoFlip sweep={sweep} plain={plain} />}
-              <Caption parts={report?.caption} selects={false} />
-              {target === "truth" && moved.isCounted && <RegretLink />}
-            </p>
             <Problem error={moved.experiment.error} />
           </div>
+        )}
+        {hasChoice && (
+          <p class={classes("two-plans-why", stale)} aria-live="polite">
+            {sweep && <NoFlip sweep={sweep} plain={plain} />}
+            <Caption parts={report?.caption} selects={false} />
+            {target === "truth" && moved.isCounted && <RegretLink />}
+          </p>
         )}
       </div>
       {!plain && hasChoice && <MovedControls moved={moved} />}

@@ -69,8 +69,12 @@ export function AxisControls({ label, knobs, knob, range, axis, onChange }: Axis
           <span class="muted">{label}:</span> {knob.label}
         </span>
       </Menu>
-      {range && end("from", range.from, { max: range.to })}
-      {range && end("to", range.to, { min: range.from })}
+      {range && (
+        <span class="row">
+          {end("from", range.from, { max: range.to })}
+          {end("to", range.to, { min: range.from })}
+        </span>
+      )}
       {range && (own.from !== undefined || own.to !== undefined) && (
         <Button class="link" onClick={() => onChange({ parameter })}>
           Usual range
