@@ -158,3 +158,23 @@ for (const [title, scenario, tables] of [
     }
   });
 }
+
+test("on a phone, the graph holds still while DPhyp's calls come and go", async ({ page }) => {
+  await page.setViewportSize({ width: 390, height: 844 });
+  await open(page, chainOf([..."ABC"]), "step=search.0&tabs=dphyp");
+  const before = await node(page, "C").boundingBox();
+  for (let step = 0; step < 6; step++) await page.keyboard.press("ArrowRight");
+  await expect(view(page, "dphyp").locator("[aria-current]")).toHaveCount(1);
+  await settled(page);
+  expect(await node(page, "C").boundingBox()).toEqual(before);
+});
+
+test("a row that scrolls from under the pointer no longer lights its tables", async ({ page }) => {
+  await open(page, chainOf([..."ABCDEFGH"]));
+  const lit = view(page, "graph").locator(".graph-node.lit");
+  await rows(page).nth(1).hover();
+  await expect(lit).not.toHaveCount(0);
+  await page.mouse.wheel(0, -2000);
+  await expect(rows(page).first().getByRole("img")).toHaveAccessibleName("A");
+  await expect(lit).toHaveCount(0);
+});

@@ -134,6 +134,12 @@ export function VirtualTable(props: VirtualTableProps) {
     redraw({});
   }
 
+  // Another row has come under a resting pointer, so what the last one lit must go dark.
+  const { hover } = useSession();
+  useEffect(() => {
+    if (hover.peek() && ref.current?.querySelector("tbody:hover")) hover.value = undefined;
+  }, [rows.join()]);
+
   // A new callback is not a new window.
   useLayoutEffect(() => onWindow?.(first, fitting), [first, fitting]);
 

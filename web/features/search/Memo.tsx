@@ -98,6 +98,7 @@ export function Memo() {
   return (
     <Card class="memo" title="Memo" actions={graph && table && <SearchField table={table} />}>
       {none && <NoJoin />}
+      {graph && table?.size === 0 && <p class="note">The search has not begun, so the memo is empty.</p>}
       {table && table.unknown.length > 0 && (
         <p class="note" role="status">
           No table of this join is called {table.unknown.map((word) => `“${word}”`).join(" or ")}.

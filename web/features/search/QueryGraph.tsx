@@ -44,7 +44,7 @@ function groupsOf({ subgraph, complement }: SearchView, isSearching: boolean): G
 export function QueryGraph() {
   const session = useSession();
   const { graph, search, none } = useBlock();
-  const call = useInspectedCall();
+  const { isInspected, call } = useInspectedCall();
   if (!graph) return <Card title="Query graph">{none && <NoJoin />}</Card>;
 
   const aliases = aliasesOf(graph);
@@ -67,7 +67,6 @@ export function QueryGraph() {
   }));
   const progress = session.planned.value?.outline.searches[graph.block];
   const size = `${plural(nodes.length, "relation")} · ${plural(edges.length, "edge")}`;
-  const hint = isSearching ? call && "N: neighbour · X: forbidden" : size;
 
   function onNode(index: number) {
     const alias = aliases[index] ?? "";
@@ -79,12 +78,13 @@ export function QueryGraph() {
     <Card
       title="Query graph"
       class={nodes.length > MANY_TABLES ? "many-tables" : undefined}
-      hint={hint}
+      hint={isSearching ? undefined : size}
       actions={progress && <AlgorithmChoice progress={progress} />}
     >
       <Graph label="Query graph" {...{ nodes, edges, onNode }} groups={groupsOf(search, isSearching)} />
+      {/* It does not change with the step, since another line would move the graph. */}
       <p class="graph-key">
-        Numbers are estimated rows.
+        Numbers are estimated rows.{isInspected && " N is a neighbour, and X is forbidden."}
         {edges.some(({ dashed }) => dashed) && " A dashed edge is not written in the query."}
       </p>
     </Card>

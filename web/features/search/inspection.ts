@@ -36,9 +36,9 @@ export function useInspection(view: "dphyp" | "call-stack") {
   return useRun("dphypAt", session.step.value).value;
 }
 
-export function useInspectedCall(): CallView | undefined {
+export function useInspectedCall() {
   const session = useSession();
   const isInspected = session.service(Inspection).inSight.value.length > 0;
   const stack = useRun(isInspected && "dphypAt", session.step.value).value?.stack ?? [];
-  return stack[shownDepth(session.get(DEPTH), stack)];
+  return { isInspected, call: stack[shownDepth(session.get(DEPTH), stack)] };
 }
