@@ -81,6 +81,8 @@ test("a query with two join blocks says which is shown, and leads to the other",
   await expect(view(page, "graph").locator(".graph-node .title")).toHaveText(["a", "b"]);
   await button(page, "Fork").click();
   await expect(caption(page)).toContainText("becomes an edge between a and b");
+  await button(page, "Bind").click();
+  await expect(timeline(page).getByText("Join block")).toBeHidden();
 });
 
 /** Drags the thumb to a share of the track, with a rest on the way. Gives the step that it ends on. */

@@ -65,6 +65,7 @@ export function Track() {
   const search = outline?.searches[view?.block ?? -1];
   // A plan that is only being tried does not count yet.
   const hasFullPlan = view?.complete && search?.best.some((best) => best.step <= session.step.value);
+  const current = outline && searchAround(session.step.value, outline);
   const stage = session.stage.value;
   const progress = outline && step?.stage === stage ? progressOf(step, outline) : undefined;
   const title = outline?.stages.find(({ id }) => id === stage)?.title;
@@ -73,7 +74,7 @@ export function Track() {
     <div ref={ref} class={classes("track", session.error.value && "stale")} data-roomy={isRoomy || undefined}>
       {outline && layout && (
         <>
-          <div class="track-notes">
+          <div class={classes("track-notes", !current && "idle")}>
             {!isRoomy && <b>{where}</b>}
             {search && <SearchChoice searches={outline.searches} shown={search} />}
             {search && (
@@ -81,11 +82,7 @@ export function Track() {
             )}
           </div>
           <Scrubber {...{ outline, layout, where }} />
-          <StageButtons
-            layout={layout}
-            search={searchAround(session.step.value, outline)}
-            progress={isRoomy ? progress : undefined}
-          />
+          <StageButtons layout={layout} search={current} progress={isRoomy ? progress : undefined} />
         </>
       )}
     </div>
