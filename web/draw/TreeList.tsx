@@ -6,7 +6,7 @@ import { classes, formatExact, formatRowCount, formatRows, roleClass } from "../
 import { pressable } from "../ui/hooks";
 import { Icon } from "../ui/Icon";
 import { Phrases } from "./Phrases";
-import { revealMost } from "./reveal";
+import { areaOf, revealMost } from "./reveal";
 import { numberWidth } from "./text";
 import {
   type Choices,
@@ -33,8 +33,8 @@ interface TreeListProps extends Drawing {
 /** Folded branches get a column of their own where that leaves this much for the rails, the words and the bar. */
 const ROOM_FOR_WORDS = 270;
 
-/** No one row widens a column past this. A longer count takes room from its own row, and a longer branch wraps. */
-const WIDEST = { count: 128, branch: 190 };
+/** No one row widens a column past this. What is longer wraps. */
+const WIDEST = { count: 128, branch: 208 };
 /** In a narrow list, the bars give way to counts that are wider than this. */
 const WIDEST_BESIDE_BAR = 80;
 
@@ -55,7 +55,7 @@ export function TreeList(props: TreeListProps) {
   useLayoutEffect(() => {
     const areas = focus.flatMap(({ id }) => {
       const row = list.current?.querySelector<HTMLElement>(`[data-node="${CSS.escape(id)}"]`);
-      return row ? { left: 0, top: row.offsetTop, width: 0, height: row.offsetHeight } : [];
+      return row ? areaOf(row) : [];
     });
     if (list.current) revealMost(list.current, areas);
   }, [focus.map(({ id }) => id).join(), order, width, opened]);
@@ -186,8 +186,10 @@ function Folded({ branch, side, onOpen }: { branch: Item; side: string; onOpen: 
       aria-label={`Unfold ${nameTables(branch)}`}
       onClick={onOpen}
     >
-      <Icon name="right" size={10} />
-      <b>{nameBranch(branch)}</b>
+      <b>
+        <Icon name="right" size={10} />
+        {nameBranch(branch)}
+      </b>
       {side && <i>{side}</i>}
       <span>{rowsLabel(branch.node, formatRowCount)}</span>
     </Button>

@@ -35,10 +35,11 @@ function firstOf(parts: string[], letters: number): string[] {
   });
 }
 
-/** Without the names of its tables, unless that leaves `id = id`. */
-const shorten = ({ text, short }: PlanDetail) => (/^(\S+) \S+ \1$/.test(short) ? text : short);
-const abridge = (detail: PlanDetail) =>
-  detail.text.length > LONGEST_QUALIFIED ? shorten(detail) : detail.text;
+/** Without the names of its tables, unless that leaves `id = id`, or makes it read like another of `all`. */
+function shorten({ text, short }: PlanDetail, all: PlanDetail[]): string {
+  const isUnclear = /^(\S+) .+ \1$/.test(short) || all.filter((each) => each.short === short).length > 1;
+  return isUnclear ? text : short;
+}
 
 type Wording = Pick<TreeNode, "title" | "details" | "brief" | "line">;
 
@@ -46,6 +47,9 @@ type Wording = Pick<TreeNode, "title" | "details" | "brief" | "line">;
 function conditionWording({ op, title, join, details }: PlanNode, wanted: number[]): Wording {
   const symbol = SYMBOLS[op] ?? SYMBOLS[join ?? ""];
   const heading = symbol ? `${symbol} ${title}` : title;
+  const short = (detail: PlanDetail) => shorten(detail, details);
+  const abridge = (detail: PlanDetail) =>
+    detail.text.length > LONGEST_QUALIFIED ? short(detail) : detail.text;
   const sought = details.filter(({ predicate }) => predicate !== null && wanted.includes(predicate));
   const letters = op === "Filter" || sought.length > 0 ? LETTERS.filter : LETTERS.join;
   const allFit = firstOf(details.map(abridge), letters).length === details.length;
@@ -62,13 +66,14 @@ function conditionWording({ op, title, join, details }: PlanNode, wanted: number
       .map(spell)
       .map((part) => (details.length > 1 && part.includes(" OR ") ? `(${part})` : part))
       .join(" AND ");
-  const isPlain = op === "Filter" || (join === "inner" && (op === "HashJoin" || op === "Join"));
+  // Before a condition, the symbol alone may stand for the most usual operators.
+  const isPlain = shown.length > 0 && ["Filter", "HashJoin", "Join"].includes(title);
   return {
     title: heading,
     details: [conjoin(details)],
     brief: { text: conjoin(shown, abridge), more: rest > 0 ? more : undefined },
     line: {
-      text: `${(isPlain && symbol) || heading} ${conjoin(shown, shorten)}`.trim(),
+      text: `${(isPlain && symbol) || heading} ${conjoin(shown, short)}`.trim(),
       more: rest > 0 ? more : undefined,
     },
   };

@@ -14,6 +14,14 @@ function scrollFor(start: number, length: number, scrolled: number, window: numb
   return start - Math.max(0, (window - length) / 2);
 }
 
+/** Of a row in a positioned box that scrolls only up and down. */
+export const areaOf = (row: HTMLElement): Area => ({
+  left: 0,
+  top: row.offsetTop,
+  width: 0,
+  height: row.offsetHeight,
+});
+
 function union(a: Area, b: Area): Area {
   const [left, top] = [Math.min(a.left, b.left), Math.min(a.top, b.top)];
   const width = Math.max(a.left + a.width, b.left + b.width) - left;

@@ -16,15 +16,6 @@ export function textWidth(text: string, size: number, bold = false): number {
   return (width ?? 0) * size;
 }
 
-/** The text, cut with an ellipsis if it is wider than `room`. */
-export function fitText(text: string, room: number, size: number, bold = false): string {
-  const width = textWidth(text, size, bold);
-  if (width <= room) return text;
-  let length = Math.floor((text.length * room) / width);
-  while (length > 1 && textWidth(`${text.slice(0, length)}…`, size, bold) > room) length--;
-  return `${text.slice(0, length).trimEnd()}…`;
-}
-
 /** As `textWidth`, with every digit as wide as the widest. A number that changes is then seldom measured again. */
 export const numberWidth = (text: string, size: number, bold = false) =>
   textWidth(text.replace(/\d/g, "4"), size, bold);

@@ -64,13 +64,13 @@ function heightOf(rows: Row[], { width }: Size): number {
   }, 0);
 }
 
-/** Folds nothing if all fits. Failing that it folds lone tables, and then every branch without a subject. */
+/** Folds nothing if all fits. Failing that it folds the smallest branches first, and at last all without a subject. */
 export function rowsToFit(root: Item, room: Size, open: Choices, selected: Item | undefined): Row[] {
   const fits = (largest: number) =>
     heightOf(
       toRows(root, ({ size }) => size <= largest),
       room,
     ) <= room.height;
-  const largest = [0, 1].find(fits) ?? Number.POSITIVE_INFINITY;
+  const largest = [0, 1, 2, 4, 8, 16].find(fits) ?? Number.POSITIVE_INFINITY;
   return toRows(root, ({ size }, { id }) => !(open[id] ?? size > largest), selected);
 }

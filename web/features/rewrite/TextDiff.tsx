@@ -1,5 +1,5 @@
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { revealElement } from "../../draw/reveal";
+import { areaOf, revealMost } from "../../draw/reveal";
 import type { DiffLine } from "../../generated";
 import { useSession, useStep } from "../../state/hooks";
 import { useLinks } from "../../state/links";
@@ -47,10 +47,11 @@ export function TextDiff({ lines }: { lines: DiffLine[] }) {
 
   const list = useRef<HTMLDivElement>(null);
   function bringIntoSight(node: number | undefined) {
-    const row = [...(list.current?.querySelectorAll<HTMLElement>(`[data-line="${node}"]`) ?? [])].at(-1);
-    if (row && list.current?.parentElement) revealElement(list.current.parentElement, row);
+    const rows = [...(list.current?.querySelectorAll<HTMLElement>(`[data-line="${node}"]`) ?? [])];
+    if (list.current?.parentElement) revealMost(list.current.parentElement, rows.map(areaOf).reverse());
   }
-  const subject = step?.kind === "rule" ? step.nodes[0] : undefined;
+  const changed = lines.filter(({ change }) => change !== "same").map(({ node }) => node);
+  const subject = changed.find((node) => step?.kind === "rule" && step.nodes.includes(node)) ?? changed[0];
   useLayoutEffect(() => bringIntoSight(subject), [subject, lines]);
   useLayoutEffect(() => bringIntoSight(selected), [selected]);
 
