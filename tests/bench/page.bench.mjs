@@ -31,7 +31,7 @@ async function visit(action, pause = 1000) {
 async function firstPlan(page) {
   await page.addInitScript(() => {
     window.firstPlan = new Promise(function look(resolve) {
-      const drawn = document.getElementById("planscope")?.shadowRoot?.querySelector(".tree-node");
+      const drawn = document.getElementById("planscope")?.shadowRoot?.querySelector(".choice");
       if (drawn) resolve(performance.now());
       else requestAnimationFrame(() => look(resolve));
     });
@@ -110,7 +110,7 @@ verdict("Offline file", statSync(join(root, "pkg/planscope.html")).size / 1e6, "
 
 const spread = (count, top) =>
   Array.from({ length: count }, (_, index) => (((index + 1) * 0.618034) % 1) * top);
-const SLIDER = ["[data-view=correlation] input[type=range]", "input", spread(25, 1)];
+const SLIDER = [".two-plans input[type=range]", "input", spread(25, 1)];
 
 /** A steady drag moves the slider as each frame begins. Gives the share of frames that paint a new plan. */
 async function drag(page, link) {
@@ -146,8 +146,8 @@ async function time(label, atMost, link, ...action) {
 
 await time("Slider, 3 tables", 16, "", ...SLIDER);
 if (hasShared) {
-  await time("Slider, JOB 24a (12 tables)", 16, linkTo(jobScenario("24a")), ...SLIDER);
-  await time("Slider, JOB 29a", 50, linkTo(jobScenario("29a")), ...SLIDER);
+  await time("Slider, JOB 24a (12 tables)", 16, linkTo(jobScenario("24a"), "tool=correlation"), ...SLIDER);
+  await time("Slider, JOB 29a", 50, linkTo(jobScenario("29a"), "tool=correlation"), ...SLIDER);
   await time(
     "Jump, JOB 29a",
     50,
