@@ -121,7 +121,7 @@ test("edits are listed, say when they are ignored, and can be taken back", () =>
     { parameter: "nulls(users.city)", value: 0.5 },
   ];
   let scenario = engine.edited(baseline, edits);
-  assert.equal(scenario.statistics.users.columns.id.distinct, 5000);
+  assert.equal(engine.optimize(scenario).knob("distinct(users.id)").value, 5000);
   const changes = () => engine.optimize(scenario).changes(baseline);
   const ignored = (parameter) => changes().find((change) => change.parameter === parameter).ignored;
   assert.equal(ignored("rows(users)"), null);

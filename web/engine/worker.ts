@@ -1,6 +1,7 @@
 // Answers the page's calls with an engine. It holds only what can be rebuilt, so it may be stopped at any time.
 
 import { load } from "../api";
+import type { Edit, Scenario } from "../generated";
 import type { Call, Engine, Failure, FromWorker, Reply, Run, RunKey, ToWorker } from "./protocol";
 import { RELEASE, toFailure } from "./protocol";
 
@@ -12,6 +13,8 @@ let ready: Promise<Engine>;
 const runs = new Map<number, { generation: number; run: Run }[]>();
 /** The errors of this batch's scenarios that could not be planned, by generation, so that each is tried once. */
 const refused = new Map<number, unknown>();
+/** A slider's edits come twice in one batch, to be planned with and to be adopted, and are made only once. */
+const made = new WeakMap<Edit[], Scenario>();
 
 const send = (message: FromWorker) => postMessage(message);
 
@@ -45,6 +48,7 @@ async function answer(calls: Call[]) {
 
 function perform(engine: Engine, { run, method, args, changesEngine }: Call) {
   if (method === RELEASE) return release(args[0] as number);
+  if (method === "edited" && made.has(args[1] as Edit[])) return made.get(args[1] as Edit[]);
   if (changesEngine) for (const owner of runs.keys()) release(owner);
   const target = run ? runFor(engine, run) : engine;
   return Reflect.apply(Reflect.get(target, method), target, args);
@@ -66,6 +70,7 @@ function plan(engine: Engine, { generation, scenario, edits }: RunKey, last: Run
   if (refused.has(generation)) throw refused.get(generation);
   try {
     const edited = edits ? engine.edited(scenario, edits) : scenario;
+    if (edits) made.set(edits, edited);
     const run = last ? engine.replan(last, edited) : engine.optimize(edited);
     run.reportTiming();
     return run;

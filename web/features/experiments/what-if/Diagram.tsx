@@ -13,7 +13,7 @@ import { Cells } from "./Cells";
 import { AxisControls, NoJoins } from "./controls";
 import { Legend, planLetter } from "./Legend";
 import { AXIS } from "./moved";
-import { CHOSEN_AXIS, rangeOf, useHasJoins, useNumbers, useUnmoved } from "./numbers";
+import { CHOSEN_AXIS, rangeOf, useHasJoins, useLive, useNumbers, useUnmoved } from "./numbers";
 
 const SIZES = [25, 50, 100, 200];
 const COLOURINGS = [
@@ -42,10 +42,12 @@ function regretColor(regret: number): string {
 function useAxes() {
   const [[across, setAcross], [up, setUp]] = [useField(AXIS), useField(UP)];
   const { knobs, find } = useNumbers();
-  const x = find(across);
-  const isOther = (knob: Knob) => knob !== x;
+  const x = useLive(find(across));
+  const isOther = (knob: Knob) => knob.parameter !== x?.parameter;
   const ownUp = up?.parameter === x?.parameter ? undefined : up;
-  const y = find(ownUp, (knob) => isOther(knob) && knob.kind === "selectivity") ?? find(undefined, isOther);
+  const y = useLive(
+    find(ownUp, (knob) => isOther(knob) && knob.kind === "selectivity") ?? find(undefined, isOther),
+  );
   const usual = useUnmoved(x && y ? [x.parameter, y.parameter] : [], "belief")?.knobs ?? [];
   if (!x || !y) return undefined;
   const [xRange, yRange] = [

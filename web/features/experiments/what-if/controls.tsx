@@ -1,6 +1,7 @@
 // Choosing the numbers that an experiment moves.
 
 import type { ComponentChildren } from "preact";
+import { useMemo } from "preact/hooks";
 import type { Knob, KnobKind } from "../../../generated";
 import { useSession } from "../../../state/hooks";
 import { Card } from "../../../ui/Card";
@@ -40,15 +41,19 @@ interface AxisControlsProps {
 export function AxisControls({ label, knobs, knob, range, axis, onChange }: AxisControlsProps) {
   const { parameter } = knob;
   const own = axis?.parameter === parameter ? axis : { parameter };
-  const items = Object.entries(GROUPS).flatMap(([kind, group]) =>
-    knobs
-      .filter((each) => each.kind === kind)
-      .map(({ label, parameter }) => ({
-        group,
-        label,
-        checked: parameter === knob.parameter,
-        onSelect: () => onChange({ parameter }),
-      })),
+  const items = useMemo(
+    () =>
+      Object.entries(GROUPS).flatMap(([kind, group]) =>
+        knobs
+          .filter((each) => each.kind === kind)
+          .map((each) => ({
+            group,
+            label: each.label,
+            checked: each.parameter === parameter,
+            onSelect: () => onChange({ parameter: each.parameter }),
+          })),
+      ),
+    [knobs, parameter, onChange],
   );
   const end = (key: keyof Range, value: number, limit: { min: number } | { max: number }) => (
     <span>

@@ -8,7 +8,7 @@ import { field } from "../../../state/field";
 import { useEngine, useField, useRun, useSession } from "../../../state/hooks";
 import { Counter } from "../../execution/counts";
 import { useEditor } from "../../statistics/editor";
-import { CHOSEN_AXIS, rangeOf, useNumbers, useUnmoved } from "./numbers";
+import { CHOSEN_AXIS, rangeOf, useLive, useNumbers, useUnmoved } from "./numbers";
 
 export const AXIS = field("what-if.number", CHOSEN_AXIS, undefined);
 /** The number of which the optimizer is not told. */
@@ -23,7 +23,7 @@ export function useMoved() {
   const editor = useEditor();
   const [axis, setAxis] = useField(AXIS);
   const { knobs, find } = useNumbers();
-  const believed = find(axis);
+  const believed = useLive(find(axis));
   const parameter = believed?.parameter ?? "";
   const { knob, target, hasTruth, isInTruth } = useTarget(believed);
 

@@ -3,8 +3,9 @@
 import { useComputed } from "@preact/signals";
 import { useMemo } from "preact/hooks";
 import * as v from "valibot";
+import { planner } from "../../../engine/planner";
 import type { Knob, Scenario, Target } from "../../../generated";
-import { useEngine, useRun, useSession, useSlowEngine } from "../../../state/hooks";
+import { useEngine, usePromise, useRun, useSession, useSlowEngine } from "../../../state/hooks";
 import { useEditor } from "../../statistics/editor";
 
 /** A number that the user has chosen, and the ends of its range if those were chosen too. */
@@ -20,17 +21,21 @@ export interface Range {
 
 const NO_KNOBS: Knob[] = [];
 
-/** The query's numbers. `likely` names them in an order that no edit changes, with the best to move first. */
+/**
+ * The query's numbers. There may be hundreds, so they are not listed again when one moves: `useLive` has its value.
+ * `likely` names them in an order that no edit changes, with the best to move first.
+ */
 export function useNumbers() {
   const session = useSession();
   const baseline = session.baseline.value;
-  const { dataset, schema, query } = session.planned.value?.scenario ?? {};
+  const { dataset, schema, query, profile, settings } = session.planned.value?.scenario ?? {};
   const unedited = useMemo(
     () => ({ ...baseline, dataset, schema, query }),
     [baseline, dataset, schema, query],
   );
   const { value: likely = [], pending } = useEngine(query !== undefined && "likelyNumbers", unedited);
-  const knobs = useRun("knobs").value ?? NO_KNOBS;
+  const list = () => (query === undefined ? undefined : session.run.knobs());
+  const { value: knobs = NO_KNOBS } = usePromise(list, [unedited, profile, settings, planner.revision.value]);
   const named = (parameter: string | undefined) => knobs.find((knob) => knob.parameter === parameter);
 
   /** The chosen number if the query still has it, and otherwise the likeliest that `suits`. */
@@ -44,6 +49,12 @@ export function useNumbers() {
     return pending ? undefined : knobs.find(suits);
   }
   return { knobs, find };
+}
+
+/** A listed number with its present value. The listed one stands in until that has come. */
+export function useLive(listed: Knob | undefined): Knob | undefined {
+  const live = useRun(listed && "knob", listed?.parameter ?? "").value;
+  return live?.parameter === listed?.parameter ? live : listed;
 }
 
 /** The scenario with these numbers as they were when it was opened, and the numbers as they then are. */
