@@ -475,11 +475,16 @@ test("Plan as TikZ draws the tree that is on the screen, in every stage", async 
   ]) {
     await open(page, undefined, `step=${step}`);
     const drawn = await view(page, id).locator(".tree-node title").allTextContents();
-    const tikz = readFileSync(await saved(page, () => chooseTool(page, "Export", "Plan as TikZ")), "utf8");
+    const tikz = readFileSync(
+      await saved(page, () => chooseTool(page, "Export and more", "Plan as TikZ")),
+      "utf8",
+    );
     const words = (text) => text.replace(/\\[a-z]+|\$.*?\$/g, "").match(/[a-z]+|\d+/gi) ?? [];
-    const nodes = [...tikz.matchAll(/\\textbf(.*);$/gm)].map(([, text]) => words(text).join(" "));
-    // A tooltip ends in the node's rows, which TikZ writes on its edge.
-    const shown = drawn.map((text) => words(text.replace(/\n[^\n]* rows$/, "")).join(" "));
+    // A tooltip ends in the node's rows. TikZ writes them on its edge, or in the root's last line.
+    const nodes = [...tikz.matchAll(/\\textbf(.*);$/gm)].map(([, text]) =>
+      words(text.replace(/\\\\(?!.*\\\\).*( rows?\}$|\$\\(to|rightarrow).*)/, "")).join(" "),
+    );
+    const shown = drawn.map((text) => words(text.replace(/\n.*( rows?| → .*)$/, "")).join(" "));
     expect(nodes.toSorted(), step).toEqual(shown.toSorted());
   }
 });

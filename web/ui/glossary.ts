@@ -40,7 +40,7 @@ export const GLOSSARY = {
     forms: "cliques?",
     meaning: "A query in which every table has a join condition with every other.",
   },
-  "clustered index": {
+  clustered: {
     forms: "(?:un)?clustered",
     meaning:
       "An index is clustered if the table's rows are stored in its order, so that neighbours share a page.",
