@@ -136,3 +136,10 @@ test("a sweep says when the estimator ignores its number, and takes no tie for a
     WHERE users.id = a.user_id AND users.id = b.user_id AND users.id = c.user_id AND city = 1 AND age = 2`;
   assert.deepEqual(sweep({ ...shop(), query }, RHO).flips, []);
 });
+
+test("where the optimizer is not told, the rival is the best plan under the truth", () => {
+  const run = engine.optimize(engine.edited(shop(), [{ parameter: RHO, value: 1, target: "truth" }]));
+  const [chosen, rival] = run.twoPlans({ parameter: RHO, target: "truth" }).sides;
+  assert.ok(chosen.isChosen);
+  near(rival.ratio, costs(1).itemsFirst / costs(1).usersFirst);
+});

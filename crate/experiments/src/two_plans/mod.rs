@@ -82,7 +82,9 @@ impl TwoPlans {
             parameter: &parameter,
             target,
         };
+        let better = search.better()?;
         let rival = match &request.rivals {
+            _ if better.is_some() => better,
             Some(rivals) => search.nearest(rivals, report.knob.value)?,
             None if pairs(run) <= FEW_PAIRS => here.runner_up(&chosen).map(Rival::on_right),
             None => None,

@@ -6,7 +6,7 @@ use optimizer::join_order::{Proposal, objection};
 
 use crate::Situation;
 use crate::axis::interpolate;
-use crate::plans::description;
+use crate::plans::{description, is_tie};
 use crate::prelude::*;
 use crate::sweep::Stretch;
 
@@ -42,6 +42,16 @@ pub struct RivalSearch<'a> {
 }
 
 impl RivalSearch<'_> {
+    /// Under the truth, the best plan if the chosen one is not that.
+    pub fn better(&self) -> Result<Option<Rival>> {
+        if self.target == Target::Belief {
+            return Ok(None);
+        }
+        let best = self.here.winner()?;
+        let regret = self.here.regret(self.chosen, &best)?;
+        Ok((regret > 1.0 && !is_tie(regret, 1.0)).then(|| Rival::on_right(best)))
+    }
+
     /// The winner of the nearest stretch that another plan wins. Stretches take turns at the left.
     pub fn nearest(&self, rivals: &Rivals, value: f64) -> Result<Option<Rival>> {
         let own = description(self.chosen);

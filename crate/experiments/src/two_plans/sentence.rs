@@ -123,7 +123,7 @@ fn premise(run: &Run, (parameter, target): (&Parameter, Target), table: &Choice)
     };
     let opening = match target {
         Target::Belief => "The optimizer expects ",
-        Target::Truth => "There are really ",
+        Target::Truth => "In truth the plan gets ",
     };
     let mut caption = tables(
         Caption::new(opening)

@@ -23,9 +23,10 @@ const idOf = ({ kind, relations }: Choice) => `${kind} ${relations.join()}`;
 /** The cheaper plan is `kept`. The chosen one is to blame if it is not that. */
 function standing({ isChosen, ratio }: Contender, isMistake: boolean): { role?: Role; words: string } {
   if (isChosen) return { role: isMistake ? "bad" : "kept", words: "chosen" };
-  const [one, times] = formatApart(1, ratio);
+  if (ratio === 0) return { role: "kept", words: "costs nothing" };
+  const [one, times] = formatApart(1, Math.max(ratio, 1 / ratio));
   if (one === times) return { words: "the same cost" };
-  return { role: isMistake ? "kept" : undefined, words: `${times}× the cost` };
+  return isMistake ? { role: "kept", words: `${times}× cheaper` } : { words: `${times}× the cost` };
 }
 
 export function Contenders({ sides }: { sides: Contender[] }) {

@@ -22,7 +22,7 @@ function toTreeNode({ relations, believed, truth, error, inputs }: JudgedSet): T
   const inherited = inputs.reduce((product, input) => product * input.error, 1);
   return {
     id: relations.join(),
-    title: second ? "⋈ join" : alias,
+    title: second ? "⋈" : alias,
     note: error > 1.005 ? `believed ${formatRowCount(believed)}` : undefined,
     rows: truth,
     role: error / inherited >= BAD_ERROR ? "bad" : null,

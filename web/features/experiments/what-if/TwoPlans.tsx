@@ -52,7 +52,7 @@ export function TwoPlans({ plain = false, beside }: TwoPlansProps) {
         <div class={classes("two-plans-pictures", stale)}>
           {report && hasChoice && <Contenders sides={report.sides} />}
           {report && report.later > 0 && (
-            <p class="note">Both plans then join the other {plural(report.later, "table")} alike.</p>
+            <p class="note">Both plans then join {plural(report.later, "more table")} alike.</p>
           )}
           {(!hasChoice || (isBroken && !report)) && (
             <div class="empty no-choice">
