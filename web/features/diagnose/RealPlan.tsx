@@ -1,6 +1,6 @@
 // Another engine's plan: pasted, drawn, and compared with ours.
 
-import { useMemo } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { useEngine, useField } from "../../state/hooks";
 import { Card } from "../../ui/Card";
 import { Button } from "../../ui/controls";
@@ -20,6 +20,9 @@ export function RealPlanView() {
   const { value: plan, error, pending } = useEngine(text.trim() !== "" && "readRealPlan", text);
   const operators = useMemo(() => (plan ? operatorsOf(plan.root) : []), [plan]);
   const stale = pending && "stale";
+  const area = useRef<HTMLTextAreaElement>(null);
+  // A paste leaves it scrolled to the plan's end, which in the smaller box is mostly indentation.
+  useLayoutEffect(() => area.current?.scrollTo(0, 0), [!plan]);
   // The keys keep the text area, and so its focus, when the layout changes.
   return (
     <div class="experiment">
@@ -49,6 +52,7 @@ export function RealPlanView() {
                 </Button>
               </div>
               <textarea
+                ref={area}
                 aria-label="The output of EXPLAIN"
                 placeholder="Paste the plan here"
                 wrap="off"

@@ -90,7 +90,7 @@ function Verdict({ comparison: { sides, parting }, rival }: { comparison: Compar
   return (
     <>
       {other} gives another plan, with <span class="chip role-changed">other operators</span>.{" "}
-      {step && <>The two part at {step}.</>}
+      {step && <>They first differ at {step}.</>}
     </>
   );
 }

@@ -69,7 +69,7 @@ function Verdict({ race }: { race: Race }) {
   return (
     <>
       <b>{winners.length === race.entries.length ? `All ${all}` : `${winners.length} of ${all}`}</b>{" "}
-      {winners.length === 1 ? "finds" : "find"} a plan of the least cost, <b>{formatNumber(winner.cost)}</b>.{" "}
+      {winners.length === 1 ? "finds" : "find"} a plan of the least cost.{" "}
       {winner.cost > 0 && !ties(loser, winner) && (
         <>
           The plan of “{loser.title}” costs <b>{times}×</b> as much.

@@ -97,11 +97,14 @@ function Swarm({ series, band, plot }: { series: OrderSpread; band: number; plot
     return { trial, index, x, level: Math.ceil(level / 2) * (level % 2 ? -1 : 1) };
   });
   const step = Math.min(2 * RADIUS + 1, (bottom - top - 2 * RADIUS) / Math.max(1, ...heights.values()));
+  // Where dots run together, the fullest stack says how many it holds, if no others lie to its right.
+  const isCrowded = step < RADIUS;
+  const [fullest = 0, most = 0] = [...heights].sort(([, a], [, b]) => b - a)[0] ?? [];
+  const hasRoom =
+    (fullest + 10) * 2 * RADIUS < plot.right && [...heights.keys()].every((column) => column <= fullest + 1);
   const bound = series.stopped > 0 ? "over " : "";
   return (
-    <g
-      class={classes(band === 0 ? "role-complement" : "role-subgraph", step < RADIUS && "robustness-crowded")}
-    >
+    <g class={classes(band === 0 ? "role-complement" : "role-subgraph", isCrowded && "robustness-crowded")}>
       <text class="robustness-series" x={plot.left} y={top - 28}>
         {series.name}
       </text>
@@ -111,6 +114,11 @@ function Swarm({ series, band, plot }: { series: OrderSpread; band: number; plot
           : `${formatNumber(series.least)} to ${bound}${formatNumber(series.most)}, median ${formatNumber(series.median)}`}
       </text>
       {series.chosen && <OwnOrder x={plot.x(Math.max(1, series.chosen.work))} {...{ top, bottom, plot }} />}
+      {isCrowded && hasRoom && (
+        <text class="robustness-label" x={(fullest + 2.5) * 2 * RADIUS} y={(top + bottom) / 2 + 4}>
+          {most} orders
+        </text>
+      )}
       {dots.map(({ trial, index, x, level }) => (
         <circle
           key={index}

@@ -8,7 +8,7 @@ import { useField, useSession } from "../../../state/hooks";
 import { ResolvedSettings } from "../../../state/settings";
 import { Button } from "../../../ui/controls";
 import { ExperimentFrame } from "../../../ui/ExperimentFrame";
-import { formatApart, plural } from "../../../ui/format";
+import { formatNumber, plural } from "../../../ui/format";
 import { Term } from "../../../ui/Term";
 import { NO_JOIN, useJoinBlock } from "../join-order/block";
 import { BoxPlots } from "./BoxPlots";
@@ -125,7 +125,7 @@ function Verdict({ workload: { estimators, queries } }: { workload: Workload }) 
   const ranked = estimators.toSorted((a, b) => regretOf(a) - regretOf(b));
   const [best, worst] = [ranked[0], ranked.at(-1)];
   if (!best || !worst) return null;
-  const [least, most] = formatApart(regretOf(best), regretOf(worst));
+  const [least, most] = [formatNumber(regretOf(best)), formatNumber(regretOf(worst))];
   const isOne = queries.length === 1;
   const over = isOne ? "For this query," : `Over ${queries.length} queries with joins,`;
   const estimator = <Term name="estimate">estimator</Term>;
