@@ -204,6 +204,7 @@ test("the experiments on order and work can be read on a laptop and a phone, and
   page,
 }) => {
   test.slow();
+  await page.emulateMedia({ reducedMotion: "reduce" });
   for (const id of ON_ORDER_AND_WORK) {
     await open(page, undefined, `example=shop&tool=${id}`);
     for (const [width, height] of [
