@@ -1,4 +1,4 @@
-import { batch, computed, signal } from "@preact/signals";
+import { batch, computed, effect, signal } from "@preact/signals";
 import { toFailure } from "../../engine/protocol";
 import { readText } from "../../engine/text";
 import { toSend } from "../../state/carried";
@@ -14,8 +14,9 @@ export interface Listed extends Placed {
   id: string;
 }
 
-/** The size of the page that a talk enlarges to fill the screen. */
+/** The size of the page that a talk enlarges to fill the screen. The first screen's view needs less, and so grows more. */
 const SLIDE = { width: 1120, height: 660 };
+const PLAIN_SLIDE = { width: 960, height: 540 };
 
 /** A list of bookmarks, and the state of giving it. */
 export class Talk {
@@ -148,10 +149,11 @@ export class Talk {
     const player = session.service(Player);
     const ended = new AbortController();
     const resize = () => {
-      const zoom = Math.max(1, Math.min(innerWidth / SLIDE.width, innerHeight / SLIDE.height));
+      const { width, height } = session.place.value === "start" ? PLAIN_SLIDE : SLIDE;
+      const zoom = Math.max(1, Math.min(innerWidth / width, innerHeight / height));
       session.root.style.setProperty("--zoom", String(zoom));
     };
-    resize();
+    const stopFollowing = effect(resize);
     addEventListener("resize", resize, ended);
     document.addEventListener("keydown", (event) => this.onKey(event), ended);
     // Opening the notes leaves full screen too, and must not end the talk.
@@ -167,6 +169,7 @@ export class Talk {
 
     return () => {
       ended.abort();
+      stopFollowing();
       player.onClicker = undefined;
       session.root.style.removeProperty("--zoom");
       session.bare.value = false;

@@ -23,9 +23,10 @@ interface TwoPlansProps {
   beside?: (lit: TextRange[]) => ComponentChildren;
 }
 
+/** A slide or an embed that is made on the first screen is as plain as that screen. */
 export const TwoPlansView = () => (
   <Card title="Two plans">
-    <TwoPlans />
+    <TwoPlans plain={useSession().place.value === "start"} />
   </Card>
 );
 
