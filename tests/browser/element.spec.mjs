@@ -1,4 +1,4 @@
-import { expect, linkTo, open, settled, test, view } from "./page.mjs";
+import { editor, expect, linkTo, open, settled, test, view } from "./page.mjs";
 
 const DECK = new URL("../../examples/deck/index.html", import.meta.url).href;
 
@@ -41,9 +41,10 @@ test("the deck's three instances follow its fragments, from a file", async ({ pa
   expect(await slide()).toBe(3);
 
   // The slider's keys are its own, and do not turn the slide.
-  await expect(view(slider, "best")).toContainText("cost 10");
+  const chosen = view(slider, "correlation").locator(".contender", { hasText: "chosen" });
+  await expect(chosen).toContainText("Start with users");
   await view(slider, "correlation").getByRole("slider").press("End");
-  await expect(view(slider, "best")).toContainText("cost 101");
+  await expect(chosen).toContainText("Start with items");
   expect(await slide()).toBe(3);
   expect(page.workers().length).toBeLessThanOrEqual(2);
 });
@@ -95,6 +96,30 @@ test("src, attributes and an iframe work, and a mistake is named", async ({ page
   const frame = page.frameLocator("iframe");
   await expect(view(frame, "graph").locator(".graph-node")).toHaveCount(2);
   await expect(frame.getByRole("banner")).toHaveCount(0);
+});
+
+test("the element has a theme, properties and events, and without `views` it has them all", async ({
+  page,
+}) => {
+  await host(
+    page,
+    `<script src="element.js"></script><plan-scope theme="dark" style="height: 700px"></plan-scope>`,
+  );
+  const scope = page.locator("plan-scope");
+  await scope.evaluate((element) => {
+    element.addEventListener("step", ({ detail }) => (document.title = `step ${detail}`));
+    element.scenario = {
+      version: 1,
+      dataset: "shop",
+      query: "SELECT 1 FROM users, orders WHERE users.id = user_id",
+    };
+  });
+  await expect(view(scope, "memo")).toContainText("orders");
+  await expect(scope.locator(".planscope")).toHaveAttribute("data-theme", "dark");
+  await scope.evaluate((element) => (element.step = "bind"));
+  await expect(page).toHaveTitle("step 0");
+  await editor(scope).fill("SELECT 42");
+  await expect.poll(() => scope.evaluate((element) => element.scenario.query)).toBe("SELECT 42");
 });
 
 test("an embed shows the tab that is in front, and what was set in an experiment", async ({ page }) => {

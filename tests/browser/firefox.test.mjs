@@ -38,20 +38,21 @@ test("the main flow works in Firefox", { skip }, async (context) => {
     );
 
   await page.goto(url);
-  await shows("best", "cost 100.5");
+  await shows("start", "chooses to start with users");
+  await (await find("[data-view=start] input[type=range]")).press("End");
+  await shows("start", "chooses to start with items");
+
+  await (await find(".places button:first-child")).click();
+  await shows("memo", "500");
   await page.keyboard.press("ArrowLeft");
-  await shows("caption", "can join");
+  await shows("caption", "orders");
 
-  await (await find("[data-view=correlation] input[type=range]")).press("Home");
-  await shows("best", "cost 10");
-  await shows("memo", "0.02");
-
-  await (await find(".cm-line:last-child")).click();
+  await (await find("[data-view=query] .cm-line:last-child")).click();
   await page.keyboard.press("End");
   await page.keyboard.type(" AND orders.id > 9");
   await shows("best", "id > 9");
 
-  await (await find(".stages button:last-child")).click();
+  await (await find(".timeline button[title^=Run]")).click();
   await shows("result", "1 row");
 
   await page.waitForFunction(() => location.hash.includes("step=run"));
@@ -59,6 +60,6 @@ test("the main flow works in Firefox", { skip }, async (context) => {
   await shows("query", "orders.id > 9");
 
   await page.goto(new URL("../../pkg/planscope.html", import.meta.url).href);
-  await shows("best", "cost 100.5");
+  await shows("start", "chooses to start with users");
   assert.deepEqual(problems, []);
 });

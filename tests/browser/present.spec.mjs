@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { click } from "./files.mjs";
-import { editor, expect, goToPlace, open, saved, test, view } from "./page.mjs";
+import { describeFault, legibilityFaults } from "./legibility.mjs";
+import { chooseExperiment, editor, expect, goToPlace, open, saved, settled, test, view } from "./page.mjs";
 
 test("a talk steps through its bookmarks with a clicker, and saves as one file", async ({
   page,
@@ -75,4 +76,29 @@ test("a bookmark of an experiment keeps what was set in it, through a file too",
   await expect(page.locator(".notice")).toContainText(
     "In bookmark 1 of my talk.html, “place” cannot be read",
   );
+});
+
+test("the first screen makes a plain slide that reads from afar, and the clicker turns it after a drag", async ({
+  page,
+}) => {
+  await page.setViewportSize({ width: 1920, height: 1080 });
+  await open(page);
+  await click(page, "Present");
+  await click(page, "Bookmark this moment");
+  await chooseExperiment(page, "Sweep");
+  await click(page, "Bookmark this moment");
+  await click(page, "Start");
+  await settled(page);
+  await expect(page.getByRole("heading", { level: 2 })).toHaveText(["Shop: correlation flips the order"]);
+  await expect(page.locator(".view").locator("input, select, textarea")).toHaveCount(1);
+  expect((await legibilityFaults(page, 24)).map(describeFault)).toEqual([]);
+
+  const chosen = view(page, "correlation").locator(".contender", { hasText: "chosen" });
+  await expect(chosen).toContainText("Start with users");
+  const { x, y, width, height } = await page.getByRole("slider").boundingBox();
+  await page.mouse.click(x + width / 2, y + height / 2);
+  await expect(chosen).toContainText("Start with items");
+  await page.keyboard.press("PageDown");
+  await expect(page.getByRole("region", { name: "Talk" }).getByRole("heading")).toHaveText(/Sweep$/);
+  await expect(view(page, "sweep")).toBeVisible();
 });

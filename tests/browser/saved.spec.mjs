@@ -74,6 +74,14 @@ test("a version 1 link to a dialog opens it, or the view that it has become", as
   }
 });
 
+test("version 1's examples open by their names", async ({ page }) => {
+  const rewrites = ["transitive-filter", "outer-to-inner", "mark-to-anti", "final-grouping"];
+  for (const name of ["worked-example", "system-r", "shop-buyers", "tpch-q5", "movies-m1", ...rewrites]) {
+    await follow(page, `#example=${name}&step=fork`);
+    await expect(page.locator(".notice"), name).toHaveCount(0);
+  }
+});
+
 test("a version 1 link to a part of a lesson, or to a set of exercises, opens it", async ({ page }) => {
   for (const { link, stage, section } of [LINKS.lesson, LINKS.ownLesson]) {
     await follow(page, link);

@@ -314,8 +314,10 @@ onDisk(
     await remove(page, "small.csv");
     await remove(page, "a.csv");
     // The browser frees a removed file's room when it next collects garbage.
-    await devtools.send("HeapProfiler.collectGarbage");
-    await expect(unsaved).toHaveCount(0);
+    await expect(async () => {
+      await devtools.send("HeapProfiler.collectGarbage");
+      await expect(unsaved).toHaveCount(0, { timeout: 4000 });
+    }).toPass({ timeout: 30_000 });
     await expectKept(page, ["b.csv"]);
   },
 );

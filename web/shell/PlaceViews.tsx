@@ -24,6 +24,14 @@ function viewsIn(slot: Slot, session: Session): View[] {
   return views.filter((view) => slotOf(view, place, stage) === slot && (view.when?.(session) ?? true));
 }
 
+/** The front view of each slot of the place. May read signals. */
+export function frontViews(session: Session): View[] {
+  const [main, ...companions] = (["main", "side", "below"] as const).map((slot) =>
+    frontOf(viewsIn(slot, session), session),
+  );
+  return (main?.alone ? [main] : [main, ...companions]).filter((view) => view !== undefined);
+}
+
 /** Whether the plan that is shown is no longer that of the input. */
 export function useIsStale(): boolean {
   const { error, awaitsData } = useSession();

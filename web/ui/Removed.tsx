@@ -1,5 +1,12 @@
-import { useLayoutEffect, useRef } from "preact/hooks";
 import { Button } from "./controls";
+
+/**
+ * The button that was pressed is gone, and the focus with it. An effect would hold on to the first
+ * `onUndo`, and so to the files of that time, whose room the browser could then not free.
+ */
+function takeFocus(row: HTMLElement | null) {
+  row?.querySelector("button")?.focus();
+}
 
 /** Stands in for something that the user has removed from a list, and brings it back. */
 export function Removed({
@@ -11,16 +18,11 @@ export function Removed({
   how?: string;
   onUndo: () => void;
 }) {
-  const ref = useRef<HTMLDivElement>(null);
-  // The button that was pressed is gone, and the focus with it.
-  useLayoutEffect(() => {
-    ref.current?.querySelector("button")?.focus();
-  }, []);
   function onKeyDown({ key, ctrlKey, metaKey }: KeyboardEvent) {
     if (key === "z" && (ctrlKey || metaKey)) onUndo();
   }
   return (
-    <div ref={ref} class="row removed" role="status">
+    <div ref={takeFocus} class="row removed" role="status">
       <span class="grow muted">
         You {how} {what}.
       </span>

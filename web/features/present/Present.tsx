@@ -30,7 +30,7 @@ export function TalkDrawer({ onClose }: { onClose: () => void }) {
   function add() {
     const subjects: Partial<Record<Place, string>> = { start: "", explore: `step ${session.step.value}` };
     const subject = subjects[session.place.value] ?? titleOf(views[0] ?? "");
-    void talk.mark([session.scenario.value.title ?? "Your scenario", subject].filter(Boolean).join(", "));
+    void talk.mark([session.scenario.value.title ?? "Your scenario", subject].filter(Boolean).join(" · "));
   }
 
   function close() {

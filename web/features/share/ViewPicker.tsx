@@ -1,4 +1,5 @@
 import { type View, views } from "../../registry";
+import { frontViews } from "../../shell/PlaceViews";
 import { useSession } from "../../state/hooks";
 import { slotOf } from "../../state/layout";
 import type { Session } from "../../state/session";
@@ -24,12 +25,13 @@ const HOMES: Record<string, string> = {
 const homeOf = ({ slots = {} }: View) => HOMES[Object.keys(slots)[0] ?? ""] ?? "Others";
 
 /** The views that make an embed or a slide look like the page does now. */
-export function viewsInSight({ views: chosen, place, root }: Session): string[] {
+export function viewsInSight(session: Session): string[] {
+  const { views: chosen, place } = session;
   if (chosen.value) return chosen.value;
   if (place.value === "explore") return ["caption", "stage", "timeline"];
   // The rest of the first screen leads to other places, which an embed or a slide lacks.
   if (place.value === "start") return ["correlation"];
-  return [...root.querySelectorAll<HTMLElement>(".slots .view")].flatMap(({ dataset }) => dataset.view ?? []);
+  return frontViews(session).map(({ id }) => id);
 }
 
 export const titleOf = (id: string) => [...PARTS, ...views].find((view) => view.id === id)?.title ?? id;

@@ -24,11 +24,14 @@ interface TwoPlansProps {
 }
 
 /** A slide or an embed that is made on the first screen is as plain as that screen. */
-export const TwoPlansView = () => (
-  <Card title="Two plans">
-    <TwoPlans plain={useSession().place.value === "start"} />
-  </Card>
-);
+export function TwoPlansView() {
+  const plain = useSession().place.value === "start";
+  return (
+    <Card title="Two plans" class={classes(plain && "two-plans-plain")}>
+      <TwoPlans plain={plain} />
+    </Card>
+  );
+}
 
 export function TwoPlans({ plain = false, beside }: TwoPlansProps) {
   const session = useSession();
