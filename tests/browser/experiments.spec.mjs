@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { costs, shop } from "../support/shop.mjs";
 import { load, runOnFiles } from "./files.mjs";
 import { legibilityFaults } from "./legibility.mjs";
-import { chooseExperiment, expect, open, openInput, saved, settled, test, view } from "./page.mjs";
+import { chooseExperiment, editor, expect, open, openInput, saved, settled, test, view } from "./page.mjs";
 
 /** Longer than any pause within which two changes count as one. */
 const PAUSE = 1000;
@@ -272,4 +272,17 @@ test("every view of a number can be read on a small laptop and on a phone", asyn
       expect.soft(await legibilityFaults(page), `${id} at ${size.width}`).toEqual([]);
     }
   }
+});
+
+test("the lit conditions may be typed over, and the plans then look old until the query is whole", async ({
+  page,
+}) => {
+  await open(page);
+  await editor(page).fill("SELECT * FROM users, orders WHERE users.id =");
+  await expect(page.locator(".two-plans-pictures")).toHaveClass(/stale/);
+  await editor(page).fill(
+    "SELECT * FROM users, orders, items WHERE users.id = user_id AND orders.id = order_id",
+  );
+  await expect(page.locator(".two-plans-lever h3")).toContainText("How many rows does");
+  await expect(page.locator(".two-plans .stale, .two-plans .problem")).toHaveCount(0);
 });

@@ -180,7 +180,14 @@ export function createEditor(parent: HTMLElement, options: EditorOptions) {
         ...lit.flatMap((each) => range("lit", each)),
         ...(error ? range("sql-error", error) : []),
       ];
-      view.dispatch({ effects: marks.reconfigure(EditorView.decorations.of(Decoration.set(ranges, true))) });
+      // The text may be cut short before the next marks come, and none may lie past its end.
+      const within = EditorView.decorations.compute(["doc"], ({ doc }) =>
+        Decoration.set(
+          ranges.filter(({ to }) => to <= doc.length),
+          true,
+        ),
+      );
+      view.dispatch({ effects: marks.reconfigure(within) });
       const scroller = parent.closest(".scroller");
       if (!reveal || !ranges[0] || !scroller || view.hasFocus) return;
       // By hand, because CodeMirror would scroll the whole page too; and in its measuring phase, to force no layout.

@@ -43,9 +43,9 @@ export function TwoPlans({ plain = false, beside }: TwoPlansProps) {
   );
   const request = { parameter: knob?.parameter ?? "", target, rivals };
   const { value: report, error } = useRun(knob && moved.isCounted && "twoPlans", request);
-  const lit = report?.question.ranges ?? NO_RANGES;
-  const before = useMemo(() => beside?.(lit), [beside, lit]);
   const isBroken = !!session.error.value;
+  const lit = (!isBroken && report?.question.ranges) || NO_RANGES;
+  const before = useMemo(() => beside?.(lit), [beside, lit]);
   const stale = isBroken && "stale";
   const hasChoice = report?.sides.length !== 0;
 

@@ -12,7 +12,7 @@ export const LINE = 15;
 const MOST_SCALE = 2.2;
 /** Between boxes, across and down. They grow where there is room. */
 const [LEAST_GAP, MOST_GAP] = [
-  { x: 12, y: 10 },
+  { x: 8, y: 10 },
   { x: 30, y: 56 },
 ];
 /** Boxes have room for this, so that a drag seldom moves them. */
@@ -49,7 +49,7 @@ function toBox(choice: Choice, isRoot: boolean): ChoiceBox {
     isTable ? numberWidth(`4${USUAL_ROWS}`, NOTE_TYPE) : numberWidth(`⋈ ${USUAL_ROWS}`, TITLE_TYPE, true),
     ...notes.map((note) => numberWidth(note, NOTE_TYPE)),
   ];
-  const size = { width: Math.max(...widths) + 18, height: (isTable ? 24 : 32) + LINE * notes.length };
+  const size = { width: Math.max(...widths) + 16, height: (isTable ? 24 : 32) + LINE * notes.length };
   return { ...box, ...size, shape: isTable ? "table" : "pill", title, notes };
 }
 
