@@ -26,10 +26,12 @@ interface CaptionProps {
   parts: Fragment[] | null | undefined;
   /** Whether a click on some tables selects them. */
   selects?: boolean;
+  /** Whether its terms of art are explained, which makes it a stop for the keyboard. */
+  explains?: boolean;
 }
 
 /** A sentence from the engine, with its roles in colour, its names linked and its terms of art explained. */
-export function Caption({ parts, selects = true }: CaptionProps) {
+export function Caption({ parts, selects = true, explains = true }: CaptionProps) {
   const session = useSession();
   const links = useLinks();
   const terms = new Set<TermName>();
@@ -47,7 +49,7 @@ export function Caption({ parts, selects = true }: CaptionProps) {
         {...links.props(link, STYLES[role])}
         {...pressable(text, relations && selects ? () => session.select({ relations }) : undefined)}
       >
-        {isProse ? explained(text) : text}
+        {isProse && explains ? explained(text) : text}
       </span>
     );
   });

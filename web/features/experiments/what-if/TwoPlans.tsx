@@ -61,7 +61,11 @@ export function TwoPlans({ plain = false, beside }: TwoPlansProps) {
           {(!hasChoice || (isBroken && !report)) && (
             <div class="empty no-choice">
               <p>
-                {report ? <Caption parts={report.caption} /> : "Write a query, and its plans will be here."}
+                {report ? (
+                  <Caption parts={report.caption} explains={!plain} />
+                ) : (
+                  "Write a query, and its plans will be here."
+                )}
               </p>
               {!beside && <OpenQuery />}
             </div>
@@ -86,7 +90,7 @@ export function TwoPlans({ plain = false, beside }: TwoPlansProps) {
         {hasChoice && (
           <p class={classes("two-plans-why", stale)} aria-live="polite">
             {sweep && <NoFlip sweep={sweep} plain={plain} />}
-            <Caption parts={report?.caption} selects={false} />
+            <Caption parts={report?.caption} selects={false} explains={!plain} />
             {target === "truth" && moved.isCounted && <RegretLink />}
           </p>
         )}
