@@ -162,11 +162,17 @@ test("the main flow works by keyboard alone, and captions are announced", async 
 });
 
 test("a drawing is panned, a tree built and a cell opened by keyboard", async ({ page }) => {
-  await open(page, undefined, "example=shop");
-  const drawing = view(page, "best").locator("svg[role=group] > g");
-  const placed = await drawing.getAttribute("transform");
-  await view(page, "best").getByRole("button", { name: "Zoom in" }).press("Shift+ArrowLeft");
-  await expect(drawing).not.toHaveAttribute("transform", placed);
+  await open(page, undefined, "example=shop&step=bind");
+  const zoomIn = view(page, "plan").getByRole("button", { name: "Zoom in" });
+  const scrolled = () =>
+    view(page, "plan")
+      .locator(".viewport-scroller")
+      .evaluate((box) => box.scrollTop);
+  await zoomIn.press("Enter");
+  await expect.poll(scrolled).toBeGreaterThan(0);
+  const before = await scrolled();
+  await zoomIn.press("Shift+ArrowUp");
+  await expect.poll(scrolled).toBeLessThan(before);
 
   await open(page, undefined, "example=shop&tool=why-not");
   for (const piece of ["users", "orders", /users.*orders/, "items"])

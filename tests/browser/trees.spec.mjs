@@ -86,6 +86,18 @@ test("an operator that is selected elsewhere is unfolded and brought into sight"
   }
 });
 
+test("pointing at a filter lights the fold that holds it", async ({ page }) => {
+  await page.setViewportSize({ width: 1280, height: 720 });
+  await open(page, CHAIN, "step=run&tabs=plan");
+  const fold = plan(page).locator(".tree-folded").filter({ hasText: "σ" }).first();
+  const [, table] = /t(\d+)/.exec(await fold.getAttribute("aria-label"));
+  await view(page, "operators")
+    .getByRole("button", { name: `σ kind > ${100 + Number(table)}` })
+    .hover();
+  await expect(fold).toHaveClass(/lit/);
+  await expect(plan(page).locator(".lit")).toHaveCount(1);
+});
+
 test("a set of tables and the operator that joins them select each other", async ({ page }) => {
   await open(page, undefined, "example=shop&step=run&tabs=counts");
   const [tree, counts] = [view(page, "actual"), view(page, "counts")];

@@ -181,7 +181,12 @@ function Folded({ branch, side, onOpen }: { branch: Item; side: string; onOpen: 
   );
   return (
     <Button
-      {...links.props({ relations }, "tree-folded", roleClass(branch.node.role))}
+      class={classes(
+        "tree-folded",
+        roleClass(branch.node.role),
+        nodes.some(({ link }) => links.isLit(link)) && "lit",
+      )}
+      {...links.hover({ relations })}
       title={nodes.map((node) => describe(node).join(", ")).join("\n")}
       aria-label={`Unfold ${nameTables(branch)}`}
       onClick={onOpen}

@@ -117,7 +117,7 @@ export function Viewport(props: ViewportProps) {
   }
 
   function onKeyDown(event: KeyboardEvent) {
-    const pan = event.shiftKey && PAN_KEYS[event.key];
+    const pan = pans && event.shiftKey && PAN_KEYS[event.key];
     if (!pan) return;
     event.preventDefault();
     scroller.current?.scrollBy(...pan);

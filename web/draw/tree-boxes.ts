@@ -4,7 +4,7 @@ import { clamp, formatRowCount, formatRows } from "../ui/format";
 import type { Size } from "../ui/hooks";
 import { numberWidth, wrapText } from "./text";
 import { type Box, layoutTree, type TreeLayout } from "./tree-layout";
-import { type Choices, type Item, mustShow, nameTables, rowsLabel, splitTitle } from "./tree-node";
+import { type Choices, type Item, isSubject, mustShow, nameTables, rowsLabel, splitTitle } from "./tree-node";
 import { fitScale } from "./Viewport";
 
 export interface Density {
@@ -16,6 +16,8 @@ export interface Density {
   isTight?: boolean;
   /** Rows are a bare number. */
   omitsNoun?: boolean;
+  /** A tree of more nodes reads better as a list than this cramped. */
+  mostNodes?: number;
   padding: number;
   gap: { x: number; y: number };
 }
@@ -32,7 +34,7 @@ const DENSITIES: Density[] = [
   { ...FOLDING, wrap: 300 },
   FOLDING,
   { ...FOLDING, omitsNoun: true },
-  { ...FOLDING, omitsNoun: true, wrap: 110 },
+  { ...FOLDING, omitsNoun: true, wrap: 110, mostNodes: 12 },
 ];
 
 /** Spare height goes to the edges, up to this length. */
@@ -95,7 +97,9 @@ function linesOf(
   };
   const heading = isTight ? "line" : "title";
   const isWhole = detailed[item.id];
-  const line = isTerse && !isWhole ? node.line : undefined;
+  // The line of a projection, say, is only its title, which would hide what the step did to it.
+  const needsDetails = !isTight && isSubject(node) && node.line?.text === node.title;
+  const line = isTerse && !isWhole && !needsDetails ? node.line : undefined;
   const details = node.brief && !isWhole ? [node.brief.text] : (node.details ?? []);
   const more = (line ?? node.brief)?.more;
   // Several lines in the type of a title would shout.
@@ -159,10 +163,9 @@ const depthOf = (item: Item): number => 1 + Math.max(0, ...item.children.map(dep
 
 /** The roomiest density at which the whole tree fits, if there is one. */
 export function densityFor(root: Item, room: Size): Density | undefined {
-  if (root.size > MOST_NODES) return undefined;
   const depth = depthOf(root);
-  const mayFit = ({ padding, gap }: Density) =>
-    depth * (TYPE.line.height + 2 * padding + gap.y) - gap.y <= room.height;
+  const mayFit = ({ padding, gap, mostNodes = MOST_NODES }: Density) =>
+    root.size <= mostNodes && depth * (TYPE.line.height + 2 * padding + gap.y) - gap.y <= room.height;
   return DENSITIES.find((density) => mayFit(density) && fits(root, room, density, UNFOLDED));
 }
 

@@ -4,6 +4,7 @@ import { Button } from "../../ui/controls";
 import { classes, formatMilliseconds, plural, significant } from "../../ui/format";
 import { Icon } from "../../ui/Icon";
 import { spaced } from "./names";
+import { PassName } from "./PassName";
 
 /** Of a long pass, only this many steps around the present one are listed. */
 const STEPS_LISTED = 40;
@@ -103,7 +104,9 @@ export function PassRow({ pass, position, isCurrent, isOn, time, longest, dragge
         aria-current={isCurrent && "step"}
         onClick={() => session.goTo(pass.last)}
       >
-        <code>{name}</code>
+        <code>
+          <PassName name={name} />
+        </code>
         <Summary pass={pass} />
       </Button>
       <span class="pass-time note" style={{ "--share": time && longest ? time / longest : 0 }}>

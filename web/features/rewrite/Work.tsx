@@ -8,6 +8,7 @@ import { Num } from "../../ui/Num";
 import { Table } from "../../ui/Table";
 import { UnfilledNote } from "../execution/Status";
 import { useCurrentPass } from "./current";
+import { PassName } from "./PassName";
 
 export function WorkView() {
   const session = useSession();
@@ -34,7 +35,9 @@ export function WorkView() {
                 <tr key={position} class={classes(execution === shown && "role-changed")}>
                   <td class="pass-work-bar" style={{ "--share": rows === null ? 1 : work / most }}>
                     <Button class="link mono" onClick={() => session.goTo(passes[position]?.last ?? 0)}>
-                      {pass}
+                      <span>
+                        <PassName name={pass} />
+                      </span>
                     </Button>
                   </td>
                   <td class="right">
