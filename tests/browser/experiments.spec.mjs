@@ -92,6 +92,8 @@ test("two plans says when a number is ignored, when nothing flips and when there
     "tool=correlation",
   );
   await expect(card).toContainText("The plan never flips");
+  await open(page, { ...shop(), query: "SELECT 1" }, "tool=correlation");
+  await expect(card).toContainText("Write a query that joins tables");
   await open(page, { ...shop(), query: "SELECT * FROM users" }, "tool=correlation");
   await expect(card).toContainText("joins nothing");
   for (const title of ["Sweep", "Plan diagram", "Sensitivity", "Belief against truth"]) {

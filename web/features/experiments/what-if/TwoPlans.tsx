@@ -13,6 +13,7 @@ import { Contenders } from "./Contenders";
 import { Counting, MovedControls, MovedNumber, OpenQuery } from "./controls";
 import { FlipSlider } from "./FlipSlider";
 import { type Moved, useMoved } from "./moved";
+import { useHasJoins } from "./numbers";
 
 const NO_RANGES: TextRange[] = [];
 
@@ -47,7 +48,8 @@ export function TwoPlans({ plain = false, beside }: TwoPlansProps) {
   const lit = (!isBroken && report?.question.ranges) || NO_RANGES;
   const before = useMemo(() => beside?.(lit), [beside, lit]);
   const stale = isBroken && "stale";
-  const hasChoice = report?.sides.length !== 0;
+  const hasJoins = useHasJoins();
+  const hasChoice = report ? report.sides.length > 0 : hasJoins;
 
   return (
     <div class={classes("two-plans", plain && "plain")}>
@@ -64,7 +66,7 @@ export function TwoPlans({ plain = false, beside }: TwoPlansProps) {
                 {report ? (
                   <Caption parts={report.caption} explains={!plain} />
                 ) : (
-                  "Write a query, and its plans will be here."
+                  "Write a query that joins tables, and its plans will be here."
                 )}
               </p>
               {!beside && <OpenQuery />}

@@ -82,7 +82,13 @@ export function rangeOf({ parameter, range, limits, log }: Knob, value: number, 
   if (value < from && value > 0) from = decade(Math.floor);
   if (value < from && value <= 0 && !log) from = value < 0 ? -decade(Math.ceil) : 0;
   const own = chosen?.parameter === parameter ? chosen : undefined;
-  return { from: Math.max(own?.from ?? from, limits[0]), to: Math.min(own?.to ?? to, limits[1]) };
+  const within = (from: number, to: number) => ({
+    from: Math.max(from, limits[0]),
+    to: Math.min(to, limits[1]),
+  });
+  const wanted = within(own?.from ?? from, own?.to ?? to);
+  // Another edit may have moved a limit past the chosen ends.
+  return wanted.from < wanted.to ? wanted : within(from, to);
 }
 
 /** Whether the query has joins to order. It is true until the query is planned. */
