@@ -144,7 +144,7 @@ function ListRow(props: TreeListProps & { row: Row; count: string; share: number
             {isWhole ? "show less" : `+ ${node.brief.more}`}
           </Button>
         )}{" "}
-        {side && <i class="side">{side}</i>} {node.note && <b class="note">{node.note}</b>}
+        {side && <i class="side">{side}</i>} {node.note && <b class="note phrase">{node.note}</b>}
         {canFold && (
           <Button
             class="quiet tree-fold no-export"
