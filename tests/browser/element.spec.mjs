@@ -140,6 +140,13 @@ test("an embed shows the tab that is in front, and what was set in an experiment
     const chosen = view(await embed(way), "robustness").getByRole("button", { name: "20 orders" });
     await expect(chosen).toHaveAttribute("aria-pressed", "true");
   }
+
+  // Measure shares this choice with Workload, which the embed does not show.
+  await open(page, undefined, "example=shop&tool=measure");
+  const queries = (scope) => view(scope, "measure").getByRole("combobox", { name: "Queries" });
+  await queries(page).selectOption("query");
+  await expect(queries(await embed("Embed"))).toHaveValue("query");
+
   await open(page, undefined, "example=shop&views=diagram&embed=1");
   await expect(view(page, "diagram").locator("svg, canvas").first()).toBeVisible();
 });

@@ -40,7 +40,7 @@ const ADVICE: Record<Way, string> = {
 const WRITERS: Record<Way, (made: { moment: Moment; fragment: string }, base: string) => string> = {
   link: ({ fragment }, base) => base + fragment,
   element: ({ moment }, base) => elementCode(moment, base),
-  iframe: ({ fragment }, base) => iframeCode(base + fragment),
+  iframe: ({ moment, fragment }, base) => iframeCode(moment, base + fragment),
 };
 
 /** Where links point: the public address if one was given, or else this page. */
