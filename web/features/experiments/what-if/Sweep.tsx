@@ -63,6 +63,12 @@ export function SweepView() {
             </div>
           </div>
           <Legend entries={entries} />
+          <p class="note">
+            The grey line is the optimizer's plan.{" "}
+            {target === "belief" &&
+              missesCheaper(sweep) &&
+              "Where another is cheaper, the optimizer's shortcuts keep it from trying that one."}
+          </p>
         </>
       )}
     </ExperimentFrame>
@@ -88,6 +94,9 @@ function Verdict({ sweep, value, target }: { sweep: Sweep; value: number; target
     </>
   );
 }
+
+const missesCheaper = ({ points }: Sweep) =>
+  points.some(({ costs, chosen }) => Math.min(...costs) < 0.999 * (costs[chosen] ?? 0));
 
 function wins({ x, stretches, flips }: Sweep, plan: number): string {
   const bounds = [x.from, ...flips.map(({ rounded }) => rounded), x.to].map(formatNumber);
