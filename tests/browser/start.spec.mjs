@@ -71,6 +71,8 @@ test("one's own query can start from nothing or from a dataset, and the name lea
   await open(page);
   await button(page, "Try your own query").click();
   await page.getByRole("menuitem", { name: "A blank scenario" }).click();
+  // The first screen has an editor too, until the blank scenario has opened.
+  await expect(view(page, "query")).toBeVisible();
   await editor(page).fill("CREATE TABLE users (id INT); CREATE TABLE posts (author INT);");
   await editor(page).press("Control+End");
   await page.keyboard.insertText(" SELECT * FROM users JOIN posts ON id = author");
