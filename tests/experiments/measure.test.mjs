@@ -52,6 +52,15 @@ test("every technique gives the same rows, and transfer narrows the spread of ra
   assert.ok(withTransfer.spread < without.spread, `${withTransfer.spread} against ${without.spread}`);
 });
 
+test("a technique's work does not depend on the technique that the scenario uses", () => {
+  const scenario = { dataset: "movies", query: engine.datasetQueries("movies")[3].sql };
+  const measured = (settings) =>
+    study({ ...scenario, settings: { ...settings, "dataset.scale": 0.05 } }, { kind: "techniques" });
+  const work = ({ queries }) => queries[0].trials.map((trial) => trial.work);
+  const plain = measured({});
+  for (const { name, settings } of plain.means) assert.deepEqual(work(measured(settings)), work(plain), name);
+});
+
 test("the command line measures two configurations", () => {
   const script = `${schema} SELECT * FROM t WHERE id = 5;`;
   const report = JSON.parse(

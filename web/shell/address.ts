@@ -95,6 +95,8 @@ export function followAddress(session: Session, { home, unnamed }: Defaults): vo
     history.replaceState({ moment: entered }, "");
   }
   addEventListener("popstate", () => read(history.state));
+  // A drag got its entry at its first move, and Back may come before the address is written.
+  addEventListener("pointerup", () => isOurs() && history.replaceState({ moment: entered }, ""));
   addEventListener("pagehide", () => isOurs() && keepForReload(session));
 
   session.watch(() => {

@@ -37,9 +37,12 @@ fn configurations(settings: &Settings) -> Vec<Configuration> {
     others.retain(|name| name != EAGER_AGGREGATION);
     let with_eager = others.join(",");
     let without_eager = format!("{with_eager},{EAGER_AGGREGATION}");
+    // Whatever a technique sets is set here too, so that each differs from this in the technique alone.
     let plain = [
         ("passes.disabled", without_eager.as_str()),
         ("transfer.mode", "off"),
+        ("transfer.filter", "auto"),
+        ("cost.model", "hash"),
         ("cost.indexes", "none"),
     ];
     let techniques: [(&str, &[(&str, &str)]); _] = [
@@ -61,14 +64,8 @@ fn configurations(settings: &Settings) -> Vec<Configuration> {
                 ("transfer.filter", "exact"),
             ],
         ),
-        (
-            "Indexes on primary keys",
-            &[("cost.model", "hash"), ("cost.indexes", "primary")],
-        ),
-        (
-            "Indexes on foreign keys too",
-            &[("cost.model", "hash"), ("cost.indexes", "foreign")],
-        ),
+        ("Indexes on primary keys", &[("cost.indexes", "primary")]),
+        ("Indexes on foreign keys too", &[("cost.indexes", "foreign")]),
     ];
     let alone = |(name, changes)| Configuration::new(name, &[&plain[..], changes].concat());
     techniques.map(alone).into()

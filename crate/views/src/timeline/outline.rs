@@ -121,9 +121,11 @@ impl Timeline {
             Stage::Fork => last_search.map(|search| search.first + search.fork_steps() - 1),
             Stage::Search => last_search.map(|search| search.last_step()),
             _ => {
-                let has_changed =
-                    |pass: &&PassRange| pass.stage == stage && pass.outcome == PassOutcome::Changed;
-                passes.iter().rfind(has_changed).map(|pass| pass.last)
+                let last_that = |outcome| {
+                    let is_it = |pass: &&PassRange| pass.stage == stage && pass.outcome == outcome;
+                    passes.iter().rfind(is_it).map(|pass| pass.last)
+                };
+                last_that(PassOutcome::Changed).or_else(|| last_that(PassOutcome::Unchanged))
             }
         }
     }

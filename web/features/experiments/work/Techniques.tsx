@@ -57,11 +57,7 @@ function Results({ report: { queries, means, compared } }: { report: Measurement
   );
   const use = ({ settings }: Means) =>
     session.edit((draft) => {
-      // What the last technique set goes back to what it was, so that two never mix.
-      const before = session.baseline.value.settings ?? {};
-      const kept = Object.entries(stated).filter(([key]) => !(key in (inUse?.settings ?? {})));
-      const restored = Object.entries(before).filter(([key]) => key in (inUse?.settings ?? {}));
-      draft.settings = { ...Object.fromEntries([...kept, ...restored]), ...settings };
+      draft.settings = { ...stated, ...settings };
     });
   return (
     <>
