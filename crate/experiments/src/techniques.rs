@@ -65,7 +65,10 @@ fn configurations(settings: &Settings) -> Vec<Configuration> {
             ],
         ),
         ("Indexes on primary keys", &[("cost.indexes", "primary")]),
-        ("Indexes on foreign keys too", &[("cost.indexes", "foreign")]),
+        (
+            "Indexes on foreign keys too",
+            &[("cost.indexes", "foreign")],
+        ),
     ];
     let alone = |(name, changes)| Configuration::new(name, &[&plain[..], changes].concat());
     techniques.map(alone).into()
