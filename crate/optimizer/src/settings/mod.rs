@@ -4,6 +4,7 @@ mod dataset;
 mod estimate;
 mod pages;
 mod passes;
+mod postgres;
 mod profiles;
 mod run;
 mod search;
@@ -17,6 +18,7 @@ pub use self::dataset::*;
 pub use self::estimate::*;
 pub use self::pages::*;
 pub use self::passes::*;
+pub use self::postgres::*;
 pub use self::profiles::{PROFILES, Profile};
 pub use self::run::*;
 pub use self::search::*;
@@ -41,6 +43,7 @@ pub struct Settings {
     pub passes: PassSettings,
     pub search: SearchSettings,
     pub pages: PageSettings,
+    pub postgres: PostgresSettings,
     pub estimate: EstimateSettings,
     pub transfer: TransferSettings,
     pub dataset: DatasetSettings,
@@ -66,6 +69,7 @@ impl Settings {
             &mut self.passes,
             &mut self.search,
             &mut self.pages,
+            &mut self.postgres,
             &mut self.estimate,
             &mut self.transfer,
             &mut self.dataset,
@@ -87,6 +91,7 @@ impl Settings {
             &self.passes,
             &self.search,
             &self.pages,
+            &self.postgres,
             &self.estimate,
             &self.transfer,
             &self.dataset,
