@@ -334,9 +334,9 @@ impl Plan {
             Op::Join(join) if join.is_cross_product() => "CrossProduct",
             Op::Join(join) => match join.method {
                 JoinMethod::Hash if self.is_hash_join() => "HashJoin",
-                JoinMethod::Hash | JoinMethod::PageLoop | JoinMethod::BlockLoop => "NestedLoopJoin",
                 JoinMethod::Merge => "MergeJoin",
                 JoinMethod::Index => "IndexJoin",
+                _ => "NestedLoopJoin",
             },
             Op::Aggregate(aggregate)
                 if aggregate.aggregates.is_empty() && !aggregate.groups.is_empty() =>

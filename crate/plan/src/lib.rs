@@ -13,6 +13,7 @@ pub mod limits;
 mod number;
 pub mod numeric;
 mod operator;
+pub mod physical;
 pub mod quote;
 mod session;
 pub mod statistics;

@@ -198,9 +198,12 @@ pub enum JoinMethod {
     Merge,
     /// Hashes on the equalities between the sides; without one, it is a nested loop.
     Hash,
+    /// A nested loop that runs the inner input again for each outer row.
+    RowLoop,
 }
 
 impl JoinMethod {
+    /// Those that a course counts in pages.
     pub const ALL: [JoinMethod; 5] = [
         Self::PageLoop,
         Self::BlockLoop,
@@ -217,12 +220,13 @@ impl JoinMethod {
             Self::Index => "index-loop",
             Self::Merge => "merge",
             Self::Hash => "hash",
+            Self::RowLoop => "row-loop",
         }
     }
 
     /// Whether it compares every two rows, whatever its conditions are.
     pub fn is_nested_loop(self) -> bool {
-        matches!(self, Self::PageLoop | Self::BlockLoop)
+        matches!(self, Self::PageLoop | Self::BlockLoop | Self::RowLoop)
     }
 }
 

@@ -11,7 +11,7 @@
 //! cannot leave.
 
 use crate::RelSet;
-use crate::graph::{ConflictRule, Edge, EdgeKind, Hypergraph, Origin, Parts};
+use crate::graph::{ConflictRule, Edge, EdgeKind, Hypergraph, Origin, Parts, Scope};
 
 /// A written join that is not an inner join.
 #[derive(Clone, Debug)]
@@ -24,6 +24,8 @@ pub struct Operator {
     pub reads: RelSet,
     /// The relations for which a row of NULLs never passes the condition.
     pub rejects_nulls: RelSet,
+    /// It is a semi join that can also be done as an inner join, with its right side free of duplicates.
+    pub is_deduplicable: bool,
 }
 
 impl Operator {
@@ -157,11 +159,23 @@ impl Query {
                 components,
             };
         }
+        let mut scopes = Vec::new();
+        for (edge, Edge { origin, .. }) in builder.edges.iter().enumerate() {
+            if let Origin::Operator(index) = *origin {
+                let operator = &self.operators[index];
+                scopes.extend(operator.scopes().map(|relations| Scope {
+                    relations,
+                    edge,
+                    is_deduplicable: operator.is_deduplicable,
+                }));
+            }
+        }
         Hypergraph::new(
             self.relations,
             builder.edges,
             self.written.clone(),
             builder.needs,
+            scopes,
             parts,
         )
     }

@@ -1,6 +1,9 @@
 //! What the search asks of an estimator and of a cost model.
 
-use crate::{EdgeKind, Hypergraph, Joint, Path, RelSet};
+use plan::SortKey;
+use plan::physical::Node;
+
+use crate::{Bill, EdgeKind, Hypergraph, JoinTree, Joint, Offers, Path, Pruning, RelSet};
 
 /// Tells the search how many rows a set of relations gives. It is asked once for each set.
 pub trait Cardinalities {
@@ -22,22 +25,61 @@ pub trait Coster {
     /// Writes the cost of reading a relation.
     fn price_scan(&self, _relation: &Input, _path: &Path, _bill: &mut Bill) {}
 
+    /// Writes the whole cost of an operator over one input, such as a sort.
+    fn price_above(&self, _set: &Input, _path: &Path, _input: &Path, _bill: &mut Bill) {}
+
     /// Writes what the block's reader adds to a complete plan: a sort, if it needs an order that the plan
     /// lacks. The plan with the least such total wins.
     fn price_result(&self, _result: &Input, _path: &Path, _bill: &mut Bill) {}
 
     /// Adds the priced ways to read a relation. At least one must have no parameters.
-    fn scans(&self, relation: &Input, paths: &mut Vec<Path>) {
+    fn scans(&self, relation: &Input, paths: &mut Offers) {
         let path = Path::scan(relation.set);
         let cost = Bill::sum(|bill| self.price_scan(relation, &path, bill));
         paths.push(Path { cost, ..path });
     }
 
     /// Adds the priced ways to make a join. Unless it is a mirror, one must have no parameters.
-    fn joins(&self, join: &Join, paths: &mut Vec<Path>) {
+    fn joins(&self, join: &Join, paths: &mut Offers) {
         if !join.is_mirror || self.chooses_sides() {
             paths.push(join.of_cheapest(self));
         }
+    }
+
+    /// Adds the paths that build on a set's own, once all its joins are known.
+    fn complete(&self, _set: RelSet, _rows: f64, _paths: &mut Offers) {}
+
+    /// In how many stages it plans the operators above the joins. The plan is one of the last stage's paths.
+    fn stages(&self) -> u8 {
+        0
+    }
+
+    /// What a stage does, such as "Grouping".
+    fn stage_name(&self, _stage: u8) -> &'static str {
+        ""
+    }
+
+    /// Adds the paths of a stage. `below` has the paths of the joins, and then those of each earlier stage.
+    fn offer_stage(&self, _stage: u8, _below: &[Input], _paths: &mut Offers) {}
+
+    /// The share of the result's `rows` that its reader is expected to take.
+    fn share_read(&self, _rows: f64) -> f64 {
+        1.0
+    }
+
+    /// Its own rule for pruning paths, if it has one.
+    fn pruning(&self) -> Option<Pruning> {
+        None
+    }
+
+    /// A plan as EXPLAIN would show it, if the model chooses all of its operators.
+    fn describe(&self, _graph: &Hypergraph, _tree: &JoinTree) -> Option<Node> {
+        None
+    }
+
+    /// The keys of a path's order, likewise.
+    fn describe_order(&self, _path: &Path) -> Option<Vec<SortKey>> {
+        None
     }
 
     /// The size of one row of a set, in whatever unit the model counts.
@@ -92,8 +134,11 @@ pub struct Input<'a> {
     pub rows: f64,
     /// What [`Coster::width`] said, if the model chooses methods.
     pub width: f64,
-    /// The plans that the memo keeps for it, the cheapest first.
+    /// The plans that the memo keeps for it.
     pub paths: &'a [Path],
+    /// Those of which each parallel worker runs a part, the cheapest first.
+    pub partial: &'a [Path],
+    pub(crate) cheapest: usize,
 }
 
 impl<'a> Input<'a> {
@@ -101,11 +146,27 @@ impl<'a> Input<'a> {
     #[inline]
     pub fn of(path: &'a Path, rows: f64) -> Input<'a> {
         Input {
-            set: path.set,
-            rows,
-            width: 0.0,
             paths: std::slice::from_ref(path),
+            ..Input::without_paths(path.set, rows, 0.0)
         }
+    }
+
+    #[inline]
+    pub fn without_paths(set: RelSet, rows: f64, width: f64) -> Input<'a> {
+        Input {
+            set,
+            rows,
+            width,
+            paths: &[],
+            partial: &[],
+            cheapest: 0,
+        }
+    }
+
+    /// The cheapest plan that needs no parameters.
+    #[inline]
+    pub fn cheapest(&self) -> &'a Path {
+        &self.paths[self.cheapest]
     }
 }
 
@@ -121,6 +182,8 @@ pub struct Join<'a> {
     pub is_final: bool,
     /// The pair has been offered the other way round already.
     pub is_mirror: bool,
+    /// It will be offered the other way round next.
+    pub has_mirror: bool,
 }
 
 impl<'a> Join<'a> {
@@ -133,6 +196,7 @@ impl<'a> Join<'a> {
             rows,
             is_final: outer.set | inner.set == graph.all(),
             is_mirror: false,
+            has_mirror: false,
         }
     }
 
@@ -144,99 +208,9 @@ impl<'a> Join<'a> {
 
     /// The priced join of each input's cheapest plan, with its method left open.
     pub fn of_cheapest(&self, coster: &(impl Coster + ?Sized)) -> Path {
-        let inputs = [&self.outer.paths[0], &self.inner.paths[0]];
+        let inputs = [self.outer.cheapest(), self.inner.cheapest()];
         let path = Path::join(inputs[0], inputs[1]);
         let cost = Bill::sum(|bill| coster.price_join(self, &path, inputs, bill));
         Path { cost, ..path }
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Cost {
-    /// The part that is spent before the first row comes out.
-    pub startup: f64,
-    pub total: f64,
-}
-
-/// `times × amount`, spent on `purpose`.
-#[derive(Clone, Copy, Debug)]
-pub struct Term {
-    pub purpose: &'static str,
-    pub times: f64,
-    pub amount: f64,
-    /// The id of the path whose whole cost `amount` is, if the term is an input's.
-    pub input: Option<usize>,
-}
-
-impl Term {
-    pub fn cost(&self) -> f64 {
-        self.times * self.amount
-    }
-}
-
-/// Adds up the terms of a cost, and keeps them if someone wants to read them.
-#[derive(Default)]
-pub struct Bill {
-    cost: Cost,
-    terms: Option<Vec<Term>>,
-}
-
-impl Bill {
-    #[inline]
-    pub fn sum(price: impl FnOnce(&mut Bill)) -> Cost {
-        let mut bill = Bill::default();
-        price(&mut bill);
-        bill.cost
-    }
-
-    pub fn itemize(price: impl FnOnce(&mut Bill)) -> Vec<Term> {
-        let mut bill = Bill {
-            terms: Some(Vec::new()),
-            ..Bill::default()
-        };
-        price(&mut bill);
-        bill.terms.unwrap_or_default()
-    }
-
-    #[inline]
-    pub fn add(&mut self, purpose: &'static str, times: f64, amount: f64) {
-        self.write(Term {
-            purpose,
-            times,
-            amount,
-            input: None,
-        });
-    }
-
-    /// Runs an input `times` over.
-    #[inline]
-    pub fn add_input(&mut self, purpose: &'static str, times: f64, input: &Path) {
-        self.cost.startup += input.cost.startup;
-        self.write(Term {
-            purpose,
-            times,
-            amount: input.cost.total,
-            input: Some(input.id),
-        });
-    }
-
-    /// Runs each input of a join once.
-    #[inline]
-    pub fn add_inputs(&mut self, [outer, inner]: [&Path; 2]) {
-        self.add_input("produce the outer input", 1.0, outer);
-        self.add_input("produce the inner input", 1.0, inner);
-    }
-
-    /// Says that no row comes out until all the terms so far have been spent.
-    pub fn block(&mut self) {
-        self.cost.startup = self.cost.total;
-    }
-
-    #[inline]
-    fn write(&mut self, term: Term) {
-        self.cost.total += term.cost();
-        if let Some(terms) = &mut self.terms {
-            terms.push(term);
-        }
     }
 }

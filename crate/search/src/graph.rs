@@ -64,6 +64,16 @@ pub struct Edge {
     pub widened_by: Vec<ConflictRule>,
 }
 
+/// The side of an outer, semi or anti join whose rows may be padded or hidden.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Scope {
+    pub relations: RelSet,
+    /// The edge of that join.
+    pub edge: usize,
+    /// It is a semi join's, and can be made free of duplicates. It may then be joined like any other set.
+    pub is_deduplicable: bool,
+}
+
 impl Edge {
     pub fn relations(&self) -> RelSet {
         self.left | self.right
@@ -93,6 +103,8 @@ pub struct Joint {
     pub edge: Option<usize>,
     /// The first set is the operator's right input.
     pub reversed: bool,
+    /// One set is a semi join's right side, which is joined early, once its duplicates are removed.
+    pub deduplicates: bool,
 }
 
 impl Joint {
@@ -100,6 +112,7 @@ impl Joint {
         kind: EdgeKind::Inner,
         edge: None,
         reversed: false,
+        deduplicates: false,
     };
 }
 
@@ -136,6 +149,7 @@ pub struct Hypergraph {
     arcs: Vec<(RelSet, RelSet)>,
     /// The edges that can make a connected pair illegal.
     guarded: Vec<usize>,
+    scopes: Vec<Scope>,
     parts: Parts,
     /// The written tree's joins, inputs first.
     written: Vec<(RelSet, RelSet)>,
@@ -148,6 +162,7 @@ impl Hypergraph {
         edges: Vec<Edge>,
         written: Vec<(RelSet, RelSet)>,
         needs: Vec<RelSet>,
+        scopes: Vec<Scope>,
         parts: Parts,
     ) -> Hypergraph {
         let mut adjacent = [RelSet::EMPTY; MAX_RELATIONS];
@@ -187,6 +202,7 @@ impl Hypergraph {
             adjacent,
             arcs,
             guarded,
+            scopes,
             parts,
             written,
             needs,
@@ -203,6 +219,10 @@ impl Hypergraph {
 
     pub fn edges(&self) -> &[Edge] {
         &self.edges
+    }
+
+    pub fn non_inner_edges(&self) -> impl Iterator<Item = &Edge> {
+        self.guarded.iter().map(|&index| &self.edges[index])
     }
 
     /// The joins of the tree as it was written, inputs first.
@@ -301,7 +321,7 @@ impl Hypergraph {
         let mut joint = Joint::INNER;
         for &index in &self.guarded {
             let edge = &self.edges[index];
-            if !completes(edge.relations(), a, b) {
+            if !completes(edge.relations(), a, b) || self.is_dissolved(index, a, b) {
                 continue;
             }
             if !edge.connects(a, b) {
@@ -317,9 +337,53 @@ impl Hypergraph {
                 kind: edge.kind,
                 edge: Some(index),
                 reversed: !edge.left.is_subset(a),
+                deduplicates: false,
             };
         }
+        let mut deduplicable = self.scopes.iter().filter(|scope| scope.is_deduplicable);
+        if joint.edge.is_none()
+            && let Some(scope) = deduplicable.find(|it| it.relations == a || it.relations == b)
+        {
+            (joint.deduplicates, joint.reversed) = (true, scope.relations == a);
+        }
         Ok(joint)
+    }
+
+    /// Whether a semi join's right side was joined early, so that what is left of it is an inner join.
+    fn is_dissolved(&self, edge: usize, a: RelSet, b: RelSet) -> bool {
+        let mut scopes = self.scopes.iter();
+        scopes.any(|scope| {
+            let is_inside = |set| scope.relations != set && scope.relations.is_subset(set);
+            scope.edge == edge && scope.is_deduplicable && (is_inside(a) || is_inside(b))
+        })
+    }
+
+    /// The operator that joins two disjoint sets, if they may be joined, even where no edge connects them.
+    pub fn legal_joint(&self, a: RelSet, b: RelSet) -> Option<Joint> {
+        let joint = self.joint(a, b).ok()?;
+        if self.is_inner() {
+            return Some(joint);
+        }
+        // An inner join must not cross the border of a side that has yet to be padded or hidden.
+        let is_clear = |scope: &Scope, set: RelSet| {
+            !scope.relations.intersects(set)
+                || (a | b).is_subset(scope.relations)
+                || self.edges[scope.edge].relations().is_subset(set)
+                || (scope.is_deduplicable && scope.relations.is_subset(set))
+        };
+        let is_legal = |scope: &Scope| {
+            let is_bare = scope.is_deduplicable && (scope.relations == a || scope.relations == b);
+            match joint.edge {
+                Some(edge) => edge == scope.edge || !is_bare,
+                None => is_clear(scope, a) && is_clear(scope, b),
+            }
+        };
+        let bare = |set| {
+            let mut scopes = self.scopes.iter();
+            scopes.any(|scope| scope.is_deduplicable && scope.relations == set)
+        };
+        let are_both_bare = joint.edge.is_none() && bare(a) && bare(b);
+        (self.scopes.iter().all(is_legal) && !are_both_bare).then_some(joint)
     }
 
     /// Whether the written tree, cut down to these relations, also divides them this way.

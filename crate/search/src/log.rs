@@ -258,7 +258,7 @@ impl Log {
         let LoggedSet { set, rows, .. } = self.entries[entry];
         match (self.holder(entry, pairs), &self.paths) {
             (Some(pair), _) => self.candidate_tree(pair.index, pairs),
-            (None, Some(paths)) => paths.tree(paths.input(set).paths[0].id),
+            (None, Some(paths)) => paths.tree(paths.input(set).cheapest().id),
             (None, None) => JoinTree::relation(set, rows, self.leaf_costs[entry]),
         }
     }
@@ -282,6 +282,7 @@ impl Log {
             cost: self.records[index].cost,
             inputs,
             path: None,
+            above: Vec::new(),
         }
     }
 

@@ -60,6 +60,13 @@ pub struct Options {
     pub seed: u64,
     /// The joins, inputs first, that the written order takes in place of the query's.
     pub tree: Option<Vec<(RelSet, RelSet)>>,
+    /// The groups of relations that the search by levels joins one after another. A group's members are
+    /// relations and earlier groups. With none, all the relations are one group.
+    pub groups: Vec<Vec<RelSet>>,
+    /// With this many members in a group, the fallback runs at once.
+    pub group_gate: Option<usize>,
+    /// Sets of relations that conditions link, beside those of the graph's edges.
+    pub links: Vec<RelSet>,
 }
 
 impl Default for Options {
@@ -76,6 +83,9 @@ impl Default for Options {
             samples: 100,
             seed: 1,
             tree: None,
+            groups: Vec::new(),
+            group_gate: None,
+            links: Vec::new(),
         }
     }
 }

@@ -14,6 +14,8 @@ pub struct JoinTree {
     pub inputs: Option<Box<(JoinTree, JoinTree)>>,
     /// How it is read or joined, if the cost model chooses that.
     pub path: Option<Path>,
+    /// The operators over that, such as a sort, the lowest first.
+    pub above: Vec<Path>,
 }
 
 impl JoinTree {
@@ -24,6 +26,7 @@ impl JoinTree {
             cost,
             inputs: None,
             path: None,
+            above: Vec::new(),
         }
     }
 
@@ -76,28 +79,48 @@ impl JoinTree {
         if let Some((outer, inner)) = self.inputs.as_deref() {
             let outer = outer.with_paths_repriced(graph, cardinalities, coster);
             let mut inner = inner.with_paths_repriced(graph, cardinalities, coster);
-            let paths = [&outer, &inner].map(|input| input.path.unwrap_or_default());
+            let paths = [outer.top(), inner.top()];
             let (left, right) = (
                 outer.input(&paths[0], coster),
                 inner.input(&paths[1], coster),
             );
             let join = Join::new(graph, left, right, tree.rows);
-            path.cost = Bill::sum(|bill| coster.price_join(&join, &path, paths.each_ref(), bill));
-            if path.method == Some(JoinMethod::Index) && path.index.is_some() {
+            path = Bill::priced(path, |path, bill| {
+ coster.price_join(&join, path, paths.each_ref(), bill)});
+            if path.method() == Some(JoinMethod::Index) && path.index.is_some() {
                 inner.cost = 0.0;
             }
             tree.inputs = Some(Box::new((outer, inner)));
         } else {
-            path.cost =
-                Bill::sum(|bill| coster.price_scan(&tree.input(&path, coster), &path, bill));
+            path = Bill::priced(path, |path, bill| {
+                coster.price_scan(&tree.input(path, coster), path, bill)
+            });
+        }
+        tree.path = Some(path);
+        for &above in &self.above {
+            let input = path;
+            path = Bill::priced(above, |path, bill| {
+                coster.price_above(&tree.input(path, coster), path, &input, bill)
+            });
+            tree.above.push(path);
         }
         tree.cost = path.cost.total;
         if self.set == graph.all() {
             let result = tree.input(&path, coster);
             tree.cost += Bill::sum(|bill| coster.price_result(&result, &path, bill)).total;
         }
-        tree.path = Some(path);
         tree
+    }
+
+    /// The path that gives its rows.
+    pub fn top(&self) -> Path {
+        let top = self.above.last().or(self.path.as_ref());
+        top.copied().unwrap_or_default()
+    }
+
+    /// Its scan or join, and the operators over that.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.path.iter().chain(&self.above)
     }
 
     fn input<'a>(&self, path: &'a Path, coster: &dyn Coster) -> Input<'a> {
@@ -110,11 +133,9 @@ impl JoinTree {
     /// Whether the two are one plan. Which input is the outer one counts only if `by_sides`.
     pub fn is_same_plan(&self, other: &JoinTree, by_sides: bool) -> bool {
         let same = |a: &JoinTree, b: &JoinTree| a.is_same_plan(b, by_sides);
-        let operator = |tree: &JoinTree| {
-            let path = tree.path.unwrap_or_default();
-            (path.method, path.index, path.required, tree.sorts())
-        };
-        if self.set != other.set || operator(self) != operator(other) {
+        let is_alike = self.paths().count() == other.paths().count()
+            && self.paths().zip(other.paths()).all(|(a, b)| a.is_like(b));
+        if self.set != other.set || !is_alike || self.sorts() != other.sorts() {
             return false;
         }
         match (self.inputs.as_deref(), other.inputs.as_deref()) {

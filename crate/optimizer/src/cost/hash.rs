@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use search::{Bill, Coster, Join, Path, RelSet};
+use search::{Bill, Coster, Join, Offers, Path, RelSet};
 
 use super::cout::Output;
 use super::{CostModel, Methods, Operation, Subject};
@@ -111,7 +111,7 @@ impl Coster for HashJoins {
     }
 
     /// Even where the weights are equal, an index can make one way round cheaper.
-    fn joins(&self, join: &Join, paths: &mut Vec<Path>) {
+    fn joins(&self, join: &Join, paths: &mut Offers) {
         paths.push(join.of_cheapest(self));
     }
 

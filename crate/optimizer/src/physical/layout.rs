@@ -1,7 +1,7 @@
 //! A join block's indexes, join keys and sort orders, numbered for the search.
 
 use plan::{ColumnId, Comparison, Expr, Index, Predicate};
-use search::{Join, Order, Origin, RelSet, completes};
+use search::{Join, SortClass, Origin, RelSet, completes};
 use smallvec::SmallVec;
 
 use super::{scan_under, usable_indexes};
@@ -16,7 +16,7 @@ pub struct Layout {
     pub indexes: Vec<Vec<Index>>,
     pub orders: Vec<SortOrder>,
     /// The order that the block's reader needs.
-    pub goal: Option<Order>,
+    pub goal: Option<SortClass>,
     keys: Vec<JoinKey>,
 }
 
@@ -30,7 +30,7 @@ pub struct SortOrder {
 /// An equality that a join can hash or merge on.
 enum JoinKey {
     /// A class with one column in each of these relations. It joins any two sets that each hold one.
-    Class { relations: RelSet, order: Order },
+    Class { relations: RelSet, order: SortClass },
     /// One equality, applied once all that it needs are joined.
     Equality {
         needs: RelSet,
@@ -43,7 +43,7 @@ enum JoinKey {
 struct KeySide {
     reads: RelSet,
     /// Only a plain column has one.
-    order: Option<Order>,
+    order: Option<SortClass>,
 }
 
 impl Layout {
@@ -95,17 +95,17 @@ impl Layout {
         layout
     }
 
-    pub fn order_by(&self, column: ColumnId) -> Option<Order> {
+    pub fn order_by(&self, column: ColumnId) -> Option<SortClass> {
         let position = self
             .orders
             .iter()
             .position(|order| order.columns.contains(&column))?;
-        Some(position as Order)
+        Some(position as SortClass)
     }
 
     /// `order`, if a later join or the block's reader can use it above `set`.
     #[inline]
-    pub fn if_interesting(&self, order: Option<Order>, set: RelSet) -> Option<Order> {
+    pub fn if_interesting(&self, order: Option<SortClass>, set: RelSet) -> Option<SortClass> {
         let is_useful = !self.orders[order? as usize].useful_until.is_subset(set);
         if is_useful || order == self.goal {
             order
@@ -115,7 +115,7 @@ impl Layout {
     }
 
     /// For each distinct key of a join, the order that its outer and its inner input would have to be in.
-    pub fn keys_of(&self, join: &Join) -> SmallVec<[[Option<Order>; 2]; 4]> {
+    pub fn keys_of(&self, join: &Join) -> SmallVec<[[Option<SortClass>; 2]; 4]> {
         let mut keys = SmallVec::new();
         for key in &self.keys {
             if let Some(orders) = key.orders_for(join)
@@ -127,15 +127,15 @@ impl Layout {
         keys
     }
 
-    fn add_order(&mut self, columns: Vec<ColumnId>) -> Order {
+    fn add_order(&mut self, columns: Vec<ColumnId>) -> SortClass {
         self.orders.push(SortOrder {
             columns,
             useful_until: RelSet::EMPTY,
         });
-        self.orders.len() as Order - 1
+        self.orders.len() as SortClass - 1
     }
 
-    fn find_or_add_order(&mut self, column: ColumnId) -> Order {
+    fn find_or_add_order(&mut self, column: ColumnId) -> SortClass {
         self.order_by(column)
             .unwrap_or_else(|| self.add_order(vec![column]))
     }
@@ -177,7 +177,7 @@ impl Layout {
 impl JoinKey {
     /// An inner join's equality that falls due at an outer join is no key, but a filter above it.
     #[inline]
-    fn orders_for(&self, join: &Join) -> Option<[Option<Order>; 2]> {
+    fn orders_for(&self, join: &Join) -> Option<[Option<SortClass>; 2]> {
         let (outer, inner) = (join.outer.set, join.inner.set);
         match self {
             JoinKey::Class { relations, order }

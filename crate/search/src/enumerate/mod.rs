@@ -6,6 +6,7 @@ mod dpsub;
 mod greedy;
 mod ikkbz;
 mod left_deep;
+mod levels;
 mod names;
 mod random;
 mod stack;
@@ -18,6 +19,7 @@ pub use self::dpsub::{DPSUB, dpsub};
 pub use self::greedy::{GREEDY, GREEDY_COST, GREEDY_LEFT_DEEP};
 pub use self::ikkbz::{IKKBZ, LINEARIZED, Module, Precedence, PrecedenceNode, precedence_trees};
 pub use self::left_deep::{LEFT_DEEP, left_deep};
+pub use self::levels::LEVELS;
 pub use self::random::RANDOM;
 pub use self::stack::{Frame, Procedure, dphyp_stack};
 pub use self::written::WRITTEN;
@@ -28,6 +30,7 @@ pub const ENUMERATORS: &[Algorithm] = &[
     DPHYP,
     DPSIZE,
     DPSUB,
+    LEVELS,
     LEFT_DEEP,
     GREEDY,
     GREEDY_COST,

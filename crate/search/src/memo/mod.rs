@@ -3,16 +3,22 @@
 //! Every enumerator offers its pairs here, under every cost model. A set's entry holds its cheapest plan.
 //! Under a model that chooses methods, a dearer plan may still be worth keeping, and [`Paths`] holds those.
 
+mod history;
+mod offers;
 mod paths;
+mod pruning;
 mod table;
 
 use rustc_hash::FxHashMap;
 
-pub use self::paths::{Fate, Paths};
+pub use self::history::Listed;
+pub use self::offers::Offers;
+pub use self::paths::{Fate, Owner, Paths};
+pub use self::pruning::{FUZZ, Pruning};
 use self::table::{Entry, Table};
 use crate::receiver::Meter;
 use crate::{
-    Cardinalities, Coster, Flow, Hypergraph, Input, Join, JoinTree, Log, Note, Options, Path,
+    Cardinalities, Coster, Flow, Hypergraph, Input, Inputs, Join, JoinTree, Log, Note, Options, Path,
     Receiver, RelSet, Sides, Ties, Verdict,
 };
 
@@ -29,8 +35,6 @@ pub struct Memo<'a> {
     is_cout: bool,
     entries: Table,
     paths: Option<Paths>,
-    /// What the cost model has offered for the current pair.
-    offers: Vec<Path>,
     log: Option<&'a mut Log>,
     pub(crate) meter: Meter,
     pub(crate) sides: Sides,
@@ -56,7 +60,10 @@ impl<'a> Memo<'a> {
     ) -> Memo<'a> {
         let mut paths = None;
         if coster.chooses_methods() {
-            paths = Some(Paths::new(options.interesting_orders, log.is_some()));
+            let interesting_orders = options.interesting_orders;
+            let pruning = coster.pruning();
+            let pruning = pruning.unwrap_or(Pruning::Exact { interesting_orders });
+            paths = Some(Paths::new(pruning, log.is_some()));
         }
         let mut memo = Memo {
             graph,
@@ -67,7 +74,6 @@ impl<'a> Memo<'a> {
             is_cout: coster.is_cout(),
             entries: Table::new(graph.relations(), sets),
             paths,
-            offers: Vec::new(),
             log,
             meter: options.meter(),
             sides: Sides::Free,
@@ -124,9 +130,10 @@ impl<'a> Memo<'a> {
 
     /// The best complete plan.
     pub(crate) fn finish(mut self) -> JoinTree {
-        let Some(paths) = self.paths.take() else {
+        let Some(mut paths) = self.paths.take() else {
             return self.read_tree(self.graph.all());
         };
+        paths.add_stages(self.graph.all(), self.coster);
         let (winner, cost) = paths.winner(self.graph.all(), self.coster);
         let tree = JoinTree {
             cost,
@@ -164,22 +171,15 @@ impl<'a> Memo<'a> {
 
     fn add_relation(&mut self, set: RelSet) {
         let rows = self.estimate(set);
-        let mut cost = 0.0;
-        if !self.is_cout {
-            let width = self.coster.width(set);
-            self.offers.clear();
-            self.coster.scans(
-                &Input {
-                    set,
-                    rows,
-                    width,
-                    paths: &[],
-                },
-                &mut self.offers,
-            );
-            let best = self.settle_offers(set, rows);
-            cost = self.offers[best].cost.total;
-        }
+        let cost = match &mut self.paths {
+            Some(paths) => paths.add_relation(set, rows, self.coster).cost.total,
+            None if self.is_cout => 0.0,
+            None => {
+                let relation = Input::without_paths(set, rows, self.coster.width(set));
+                let scan = cheapest_offer(|offers| self.coster.scans(&relation, offers));
+                scan.cost.total
+            }
+        };
         self.entries.insert(
             set,
             Entry {
@@ -203,16 +203,21 @@ impl<'a> Memo<'a> {
         } else {
             self.estimate(set)
         };
-        let price = if self.is_cout {
-            Price {
-                cost: rows + self.cost(left) + self.cost(right),
-                swapped: false,
-            }
+        let (price, is_cheapest) = if self.is_cout {
+            let cost = rows + self.cost(left) + self.cost(right);
+            let swapped = false;
+            (Price { cost, swapped }, None)
         } else {
             self.ask_coster(left, right, rows)
         };
         let verdict = if !held.has_plan() {
             Verdict::Inserted
+        } else if let Some(is_cheapest) = is_cheapest {
+            if is_cheapest {
+                Verdict::Improved
+            } else {
+                Verdict::Rejected
+            }
         } else if price.cost > held.cost {
             Verdict::Rejected
         } else if price.cost < held.cost {
@@ -262,49 +267,42 @@ impl<'a> Memo<'a> {
         }
     }
 
-    /// Has the cost model offer its ways to join a pair, both ways round if the enumerator allows that.
+    /// Has the cost model offer its ways to join a pair, both ways round if the enumerator allows that. Where
+    /// costs are compared fuzzily, it also says whether the set's cheapest plan is now one of them.
     #[inline(never)]
-    fn ask_coster(&mut self, left: RelSet, right: RelSet, rows: f64) -> Price {
-        let only_paths;
-        let [a, b] = match &self.paths {
-            Some(paths) => [paths.input(left), paths.input(right)],
-            None => {
-                only_paths = [left, right].map(|set| Path::costing(set, self.cost(set)));
-                only_paths
-                    .each_ref()
-                    .map(|path| Input::of(path, self.entries.get(path.set).rows))
+    fn ask_coster(&mut self, left: RelSet, right: RelSet, rows: f64) -> (Price, Option<bool>) {
+        let (graph, coster, has_mirror) = (self.graph, self.coster, self.sides.may_swap(left));
+        let offer = |[a, b]: [Input; 2], offers: &mut Offers| {
+            let join = Join {
+                has_mirror,
+                ..Join::new(graph, a, b, rows)
+            };
+            coster.joins(&join, offers);
+            if has_mirror {
+                let mirror = Join {
+                    is_mirror: true,
+                    ..Join::new(graph, b, a, rows)
+                };
+                coster.joins(&mirror, offers);
             }
         };
-        self.offers.clear();
-        self.coster
-            .joins(&Join::new(self.graph, a, b, rows), &mut self.offers);
-        let first_mirrored = self.offers.len();
-        if self.sides.may_swap(left) {
-            let mirror = Join {
-                is_mirror: true,
-                ..Join::new(self.graph, b, a, rows)
-            };
-            self.coster.joins(&mirror, &mut self.offers);
-        }
-        let best = self.settle_offers(left | right, rows);
-        Price {
-            cost: self.offers[best].cost.total,
-            swapped: best >= first_mirrored,
-        }
-    }
-
-    /// Keeps the offers that nothing dominates. Returns the position of the first of the cheapest that
-    /// have no parameters.
-    fn settle_offers(&mut self, set: RelSet, rows: f64) -> usize {
-        let offers = self.offers.iter().enumerate();
-        let (best, _) = offers
-            .filter(|(_, path)| path.parameters.is_empty())
-            .min_by(|(_, a), (_, b)| a.cost.total.total_cmp(&b.cost.total))
-            .expect("a cost model offers a path with no parameters");
-        if let Some(paths) = &mut self.paths {
-            paths.add(set, rows, self.coster, &self.offers, best);
-        }
-        best
+        let Some(paths) = &mut self.paths else {
+            let only_paths = [(0, left), (1, right)].map(|(id, set)| Path {
+                id,
+                ..Path::costing(set, self.cost(set))
+            });
+            let input = |path| Input::of(path, self.entries.get(path.set).rows);
+            let best = cheapest_offer(|offers| offer(only_paths.each_ref().map(input), offers));
+            let (cost, swapped) = (best.cost.total, best.inputs == Inputs::Two(1, 0));
+            return (Price { cost, swapped }, None);
+        };
+        let outcome = paths.add_pair([left, right], rows, coster, offer);
+        let best = outcome.offered.unwrap_or(outcome.cheapest);
+        let outer_of = |outer: usize| paths.all().get(outer).map(|outer| outer.set);
+        let swapped = matches!(best.inputs, Inputs::Two(outer, _) if outer_of(outer) == Some(right));
+        let is_fuzzy = matches!(paths.pruning(), Pruning::Fuzzy { .. });
+        let cost = best.cost.total;
+        (Price { cost, swapped }, is_fuzzy.then_some(outcome.is_new))
     }
 
     /// Whether a plan replaces one of the same cost whose left input is `held`.
@@ -319,6 +317,13 @@ impl<'a> Memo<'a> {
             }
         }
     }
+}
+
+fn cheapest_offer(offer: impl FnOnce(&mut Offers)) -> Path {
+    let mut offers = Offers::new(None);
+    offer(&mut offers);
+    let cheapest = offers.into_cheapest();
+    cheapest.expect("a cost model offers a path with no parameters")
 }
 
 impl Receiver for Memo<'_> {

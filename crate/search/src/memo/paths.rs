@@ -1,222 +1,292 @@
-//! The plans that a set keeps beside its cheapest.
-//!
-//! A dearer plan can still be part of the best whole: its rows may arrive in an order that saves a later
-//! sort (Selinger's *interesting orders*), or its first row may come sooner. And one that takes its keys from
-//! an outer loop cannot replace one that needs none. So a path goes only when another *dominates* it.
+//! The plans that each set keeps beside its cheapest, and those of the operators above the joins.
 
 use plan::JoinMethod;
+use plan::physical::{Operator, Term};
 use rustc_hash::FxHashMap;
 
-use crate::{Bill, Coster, Hypergraph, Input, Join, JoinTree, Path, RelSet, Term};
-
-/// A record lists no more pruned paths than this.
-const MOST_LISTED: usize = 300_000;
+use super::history::{History, Listed};
+use super::offers::{Lists, Offers, Store, Survivors};
+use super::pruning::Pruning;
+use crate::{Bill, Coster, Hypergraph, Input, Inputs, Join, JoinTree, Path, RelSet};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fate {
     Cheapest,
-    /// For its order, its start-up cost or its parameters.
+    /// For its order, its start-up cost or its parameters, or for parallel workers to run.
     Kept,
     /// By the path with this id.
     Pruned(usize),
 }
 
-struct Entry {
-    rows: f64,
-    width: f64,
-    /// The cheapest that has no parameters comes first.
-    kept: Vec<Path>,
-    /// When recording, the id of every path that was offered.
-    listed: Vec<usize>,
-}
-
-pub struct Paths {
-    dominance: Dominance,
-    entries: FxHashMap<RelSet, Entry>,
-    /// By id: every path that was ever kept and, when recording, those that were not.
-    all: Vec<Path>,
-    history: Option<History>,
+/// Whose paths are meant: a set's, or those of a stage above the joins, from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Owner {
+    Set(RelSet),
+    Stage(u8),
 }
 
 #[derive(Default)]
-struct History {
-    /// For each path, how many pairs had been costed once it existed.
-    born: Vec<usize>,
-    /// For each pair, the id of its cheapest path.
-    best_of_pair: Vec<usize>,
+struct Entry {
+    set: RelSet,
+    rows: f64,
+    width: f64,
+    survivors: Survivors,
+    /// The position of the cheapest path that stands by itself.
+    cheapest: usize,
+    /// The moment of its last pair, if the cost model has not completed its paths since.
+    open_since: Option<usize>,
 }
 
-#[derive(Clone, Copy)]
-struct Dominance {
-    interesting_orders: bool,
+pub struct Paths {
+    pruning: Pruning,
+    numbers: FxHashMap<RelSet, usize>,
+    /// The sets', and then the stages'.
+    entries: Vec<Entry>,
+    store: Store,
+    pairs: usize,
 }
 
-impl Dominance {
-    /// Whether `a` is no worse than `b` in any way.
-    #[inline]
-    fn holds(self, a: &Path, b: &Path) -> bool {
-        a.cost.total <= b.cost.total
-            && (!self.interesting_orders || b.order.is_none() || a.order == b.order)
-            && a.cost.startup <= b.cost.startup
-            && a.parameters.is_subset(b.parameters)
-    }
+/// What the cost model made of one relation or one pair.
+pub(super) struct Outcome {
+    /// Its cheapest offer, unless it gave up on all of them.
+    pub offered: Option<Path>,
+    /// The set's cheapest path now.
+    pub cheapest: Path,
+    pub is_new: bool,
+}
 
+impl Entry {
     #[inline]
-    fn is_dominated(self, new: &Path, kept: &[Path]) -> bool {
-        kept.iter().any(|old| self.holds(old, new))
-    }
-
-    /// Enters a path that is not dominated, and drops those that it beats. Of equals, the earlier stays.
-    fn admit(self, kept: &mut Vec<Path>, new: &Path) {
-        let is_beaten = |old: &Path| new.cost.total < old.cost.total && self.holds(new, old);
-        let is_cheapest = new.parameters.is_empty()
-            && kept.first().is_none_or(|first| {
-                new.cost.total < first.cost.total || !first.parameters.is_empty()
-            });
-        let place = if is_cheapest {
-            0
-        } else {
-            kept.iter().position(is_beaten).unwrap_or(kept.len())
-        };
-        kept.retain(|old| !is_beaten(old));
-        kept.insert(place, *new);
+    fn input(&self) -> Input<'_> {
+        Input {
+            set: self.set,
+            rows: self.rows,
+            width: self.width,
+            paths: &self.survivors.whole,
+            partial: &self.survivors.partial,
+            cheapest: self.cheapest,
+        }
     }
 }
 
 impl Paths {
-    pub(super) fn new(interesting_orders: bool, recording: bool) -> Paths {
+    pub(super) fn new(pruning: Pruning, recording: bool) -> Paths {
         Paths {
-            dominance: Dominance { interesting_orders },
-            entries: FxHashMap::default(),
-            all: Vec::new(),
-            history: recording.then(History::default),
+            pruning,
+            numbers: FxHashMap::default(),
+            entries: Vec::new(),
+            store: Store {
+                all: Vec::new(),
+                history: recording.then(History::default),
+            },
+            pairs: 0,
         }
     }
 
-    /// Enters what a cost model offers for one relation or one pair. `best` is the cheapest's position.
-    pub(super) fn add(
+    pub(super) fn add_relation(&mut self, set: RelSet, rows: f64, coster: &dyn Coster) -> Path {
+        let number = self.number_for(set, rows, coster);
+        let relation = Input::without_paths(set, rows, self.entries[number].width);
+        self.offer(number, 0, |_, offers| coster.scans(&relation, offers));
+        self.entries[number].open_since = Some(0);
+        self.complete(number, coster);
+        *self.entries[number].input().cheapest()
+    }
+
+    pub(super) fn add_pair(
         &mut self,
-        set: RelSet,
+        sides: [RelSet; 2],
         rows: f64,
         coster: &dyn Coster,
-        offers: &[Path],
-        best: usize,
-    ) {
-        let entry = self.entries.entry(set).or_insert_with(|| Entry {
-            rows,
-            width: coster.width(set),
-            kept: Vec::with_capacity(4),
-            listed: Vec::new(),
+        join: impl FnOnce([Input; 2], &mut Offers),
+    ) -> Outcome {
+        let inputs = sides.map(|set| self.numbers[&set]);
+        for input in inputs {
+            self.complete(input, coster);
+        }
+        let number = self.number_for(sides[0] | sides[1], rows, coster);
+        let first_id = self.store.all.len();
+        self.pairs += 1;
+        let offered = self.offer(number, self.pairs, |entries, offers| {
+            join(inputs.map(|input| entries[input].input()), offers)
         });
-        let born = match &self.history {
-            Some(history) if !set.is_single() => history.best_of_pair.len() + 1,
-            _ => 0,
-        };
-        for (position, offer) in offers.iter().enumerate() {
-            let is_kept = !self.dominance.is_dominated(offer, &entry.kept);
-            let id = self.all.len();
-            let is_listed = self.history.is_some() && (position == best || id < MOST_LISTED);
-            if !is_kept && !is_listed {
-                continue;
-            }
-            self.all.push(Path { id, ..*offer });
-            if is_kept {
-                self.dominance.admit(&mut entry.kept, &self.all[id]);
-            }
-            let Some(history) = &mut self.history else {
-                continue;
-            };
-            entry.listed.push(id);
-            history.born.push(born);
-            if position == best && !set.is_single() {
-                history.best_of_pair.push(id);
-            }
+        let entry = &mut self.entries[number];
+        entry.open_since = Some(self.pairs);
+        let cheapest = *entry.input().cheapest();
+        let is_new = cheapest.id >= first_id;
+        let offered = if is_new { Some(cheapest) } else { offered };
+        if let Some(history) = &mut self.store.history {
+            history.best_of_pair.push(offered.unwrap_or(cheapest).id);
+        }
+        Outcome {
+            offered,
+            cheapest,
+            is_new,
+        }
+    }
+
+    /// Plans the operators above the joins of `all`, a stage at a time.
+    pub(super) fn add_stages(&mut self, all: RelSet, coster: &dyn Coster) {
+        let (joined, first) = (self.numbers[&all], self.entries.len());
+        for stage in 1..=coster.stages() {
+            self.entries.push(Entry {
+                set: all,
+                ..Entry::default()
+            });
+            let number = self.entries.len() - 1;
+            self.offer(number, self.pairs, |entries, offers| {
+                let below = [joined].into_iter().chain(first..number);
+                let below: Vec<Input> = below.map(|at| entries[at].input()).collect();
+                coster.offer_stage(stage, &below, offers);
+            });
+        }
+    }
+
+    fn number_for(&mut self, set: RelSet, rows: f64, coster: &dyn Coster) -> usize {
+        *self.numbers.entry(set).or_insert_with(|| {
+            self.entries.push(Entry {
+                set,
+                rows,
+                width: coster.width(set),
+                ..Entry::default()
+            });
+            self.entries.len() - 1
+        })
+    }
+
+    /// Once a set is an input, all its joins are known, and paths that build on the best of them can follow.
+    #[inline]
+    fn complete(&mut self, number: usize, coster: &dyn Coster) {
+        if let Some(moment) = self.entries[number].open_since.take() {
+            let Entry { set, rows, .. } = self.entries[number];
+            self.offer(number, moment, |_, offers| {
+                coster.complete(set, rows, offers)
+            });
+        }
+    }
+
+    /// Returns the cheapest offer.
+    #[inline]
+    fn offer(
+        &mut self,
+        number: usize,
+        moment: usize,
+        make: impl FnOnce(&[Entry], &mut Offers),
+    ) -> Option<Path> {
+        if let Some(history) = &mut self.store.history {
+            history.turn_to(number, moment);
+        }
+        let mut survivors = std::mem::take(&mut self.entries[number].survivors);
+        let mut offers = Offers::new(Some(Lists {
+            pruning: self.pruning,
+            survivors: &mut survivors,
+            store: &mut self.store,
+        }));
+        make(&self.entries, &mut offers);
+        let offered = offers.into_cheapest();
+        let entry = &mut self.entries[number];
+        entry.cheapest = self.pruning.cheapest(&survivors.whole);
+        entry.survivors = survivors;
+        offered
+    }
+
+    fn number_of(&self, owner: Owner) -> usize {
+        match owner {
+            Owner::Set(set) => self.numbers[&set],
+            Owner::Stage(stage) => self.numbers.len() + usize::from(stage) - 1,
         }
     }
 
     /// A set that has a plan, with the paths that it keeps now.
-    #[inline]
     pub fn input(&self, set: RelSet) -> Input<'_> {
-        let entry = &self.entries[&set];
-        Input {
-            set,
-            rows: entry.rows,
-            width: entry.width,
-            paths: &entry.kept,
-        }
+        self.entries[self.numbers[&set]].input()
+    }
+
+    pub fn pruning(&self) -> Pruning {
+        self.pruning
     }
 
     /// By id.
     pub fn all(&self) -> &[Path] {
-        &self.all
+        &self.store.all
     }
 
     /// The id of the best complete plan, and its cost with what its reader adds.
     pub fn winner(&self, all: RelSet, coster: &dyn Coster) -> (usize, f64) {
-        let result = self.input(all);
-        let complete = result
-            .paths
-            .iter()
-            .filter(|path| path.parameters.is_empty());
-        let priced = complete.map(|path| {
+        let result = match coster.stages() {
+            0 => self.input(all),
+            last => self.entries[self.number_of(Owner::Stage(last))].input(),
+        };
+        let share = coster.share_read(result.cheapest().rows);
+        let priced = |path: &Path| {
             let added = Bill::itemize(|bill| coster.price_result(&result, path, bill));
             let total = path.cost.total + added.iter().map(Term::cost).sum::<f64>();
-            (path.id, total, added.len())
-        });
-        // Of two equal totals, the one that needs no sort.
-        let best = priced.min_by(|a, b| a.1.total_cmp(&b.1).then(a.2.cmp(&b.2)));
-        let (id, total, _) = best.expect("every set keeps a path with no parameters");
-        (id, total)
+            let spent = total - (1.0 - share) * path.cost.run();
+            // Of two equal totals, the one that needs no sort.
+            ((path.cost.disabled, spent, added.len()), path.id, total)
+        };
+        let mut best = priced(result.cheapest());
+        for other in result.paths.iter().filter(|it| it.parameters.is_empty()) {
+            let other = priced(other);
+            if other.0 < best.0 {
+                best = other;
+            }
+        }
+        (best.1, best.2)
     }
 
     pub fn tree(&self, id: usize) -> JoinTree {
-        let path = self.all[id];
+        let path = self.all()[id];
         let mut tree = JoinTree::relation(path.set, self.input(path.set).rows, path.cost.total);
         tree.path = Some(path);
-        if let Some([outer, inner]) = path.inputs {
-            let mut inner = self.tree(inner);
-            if path.method == Some(JoinMethod::Index) && path.index.is_some() {
-                // The lookups are the join's cost; the table is not read apart from them.
-                inner.cost = 0.0;
-                inner.path = Some(Path {
-                    index: path.index,
-                    ..Path::scan(inner.set)
-                });
+        match path.inputs {
+            Inputs::None => {}
+            Inputs::One(input) => {
+                tree = self.tree(input);
+                tree.cost = path.cost.total;
+                tree.above.push(path);
             }
-            tree.inputs = Some(Box::new((self.tree(outer), inner)));
+            Inputs::Two(outer, inner) => {
+                let mut inner = self.tree(inner);
+                if path.operator == Operator::Join(JoinMethod::Index) && path.index.is_some() {
+                    // The lookups are the join's cost; the table is not read apart from them.
+                    inner.cost = 0.0;
+                    inner.path = Some(Path {
+                        index: path.index,
+                        ..Path::scan(inner.set)
+                    });
+                }
+                tree.inputs = Some(Box::new((self.tree(outer), inner)));
+            }
         }
         tree
     }
 
     /// The terms of a path's cost.
     pub fn terms(&self, id: usize, graph: &Hypergraph, coster: &dyn Coster) -> Vec<Term> {
-        let path = &self.all[id];
+        let (all, path) = (self.all(), &self.all()[id]);
         let own = self.input(path.set);
-        let Some(inputs) = path.inputs else {
-            return Bill::itemize(|bill| coster.price_scan(&own, path, bill));
-        };
-        let [outer, inner] = inputs.map(|input| &self.all[input]);
-        let join = Join::new(
-            graph,
-            self.input(outer.set),
-            self.input(inner.set),
-            own.rows,
-        );
-        Bill::itemize(|bill| coster.price_join(&join, path, [outer, inner], bill))
+        Bill::itemize(|bill| match path.inputs {
+            Inputs::None => coster.price_scan(&own, path, bill),
+            Inputs::One(input) => coster.price_above(&own, path, &all[input], bill),
+            Inputs::Two(outer, inner) => {
+                let inputs = [&all[outer], &all[inner]];
+                let [outer, inner] = inputs.map(|input| self.input(input.set));
+                coster.price_join(&Join::new(graph, outer, inner, own.rows), path, inputs, bill);
+            }
+        })
     }
 }
 
 /// What a recorded search can tell of its past. A moment is given as the number of pairs costed so far.
 impl Paths {
     fn history(&self) -> &History {
-        self.history
-            .as_ref()
-            .expect("only a log gives out its paths")
+        let history = self.store.history.as_ref();
+        history.expect("only a log gives out its paths")
     }
 
     /// Whether the record holds every path that was offered.
     pub fn is_complete(&self) -> bool {
-        self.all.len() < MOST_LISTED
+        self.history().has_room()
     }
 
     /// The id of the cheapest path that a pair gave.
@@ -224,34 +294,26 @@ impl Paths {
         self.history().best_of_pair[pair]
     }
 
-    /// The moment at which a path was offered.
-    pub fn born(&self, id: usize) -> usize {
-        self.history().born[id]
-    }
-
-    /// The ids of the paths that had been offered for a set at a moment.
-    pub fn listed(&self, set: RelSet, pairs: usize) -> &[usize] {
-        let listed = &self.entries[&set].listed;
-        &listed[..listed.partition_point(|&id| self.born(id) <= pairs)]
+    /// The paths that had been offered at a moment.
+    pub fn listed(&self, owner: Owner, pairs: usize) -> &[Listed] {
+        let listed = &self.history().listed[self.number_of(owner)];
+        &listed[..listed.partition_point(|listed| listed.born <= pairs)]
     }
 
     /// What had become of each of [`listed`](Self::listed) by then.
-    pub fn fates(&self, set: RelSet, pairs: usize) -> Vec<Fate> {
-        let listed = self.listed(set, pairs);
-        let mut kept = Vec::new();
-        for &id in listed {
-            if !self.dominance.is_dominated(&self.all[id], &kept) {
-                self.dominance.admit(&mut kept, &self.all[id]);
-            }
-        }
-        let fate = |path: &Path| match kept.iter().position(|other| other.id == path.id) {
-            Some(0) => Fate::Cheapest,
-            Some(_) => Fate::Kept,
-            None => {
-                let by = kept.iter().find(|other| self.dominance.holds(other, path));
-                Fate::Pruned(by.unwrap_or(&kept[0]).id)
-            }
+    pub fn fates(&self, owner: Owner, pairs: usize) -> Vec<Fate> {
+        let listed = self.listed(owner, pairs);
+        let pruner = |it: &Listed| Some(it.pruned.filter(|(_, when)| *when <= pairs)?.0);
+        let kept = listed.iter().filter(|it| pruner(it).is_none());
+        let whole = kept.map(|it| &self.all()[it.id]).filter(|path| {
+            path.parameters.is_empty() && !path.is_partial()
+        });
+        let cheapest = whole.reduce(|a, b| if b.is_cheaper_than(a) { b } else { a });
+        let fate = |it: &Listed| match pruner(it) {
+            Some(by) => Fate::Pruned(by),
+            None if cheapest.is_some_and(|cheapest| cheapest.id == it.id) => Fate::Cheapest,
+            None => Fate::Kept,
         };
-        listed.iter().map(|&id| fate(&self.all[id])).collect()
+        listed.iter().map(fate).collect()
     }
 }

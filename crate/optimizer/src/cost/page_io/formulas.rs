@@ -59,9 +59,9 @@ impl Pages {
         stream
     }
 
-    pub fn scan(&self, relation: usize, index: Option<usize>, bill: &mut Bill) {
+    pub fn scan(&self, relation: usize, index: Option<u16>, bill: &mut Bill) {
         let table = &self.relations[relation];
-        match index.map(|position| &table.indexes[position]) {
+        match index.map(|position| &table.indexes[usize::from(position)]) {
             Some(index) => self.read_index(table, index, index.range, 1.0, bill),
             None => bill.add("read every page", 1.0, table.pages),
         }
@@ -105,10 +105,10 @@ impl Pages {
     pub fn join(&self, path: &Path, inputs: [&Path; 2], streams: &[Stream; 2], bill: &mut Bill) {
         let [outer, inner] = streams;
         bill.add_input("produce the outer input", 1.0, inputs[0]);
-        match (path.method, path.index) {
+        match (path.method(), path.index) {
             (_, Some(position)) => {
                 let table = &self.relations[inputs[1].set.lowest()];
-                let index = &table.indexes[position];
+                let index = &table.indexes[usize::from(position)];
                 self.read_index(table, index, index.one_value, outer.rows.min(MOST), bill);
             }
             (Some(JoinMethod::Merge), _) => {

@@ -9,7 +9,8 @@ mod storage;
 use std::rc::Rc;
 
 use plan::JoinMethod;
-use search::{Bill, Coster, EdgeKind, Input, Join, Order, Path, RelSet};
+use plan::physical::{Direction, Operator};
+use search::{Bill, Coster, EdgeKind, Input, Join, Offers, Order, Path, RelSet, SortClass};
 use smallvec::SmallVec;
 
 use self::formulas::Stream;
@@ -82,12 +83,15 @@ impl Coster for Pages {
             .sum()
     }
 
-    fn scans(&self, relation: &Input, paths: &mut Vec<Path>) {
+    fn scans(&self, relation: &Input, paths: &mut Offers) {
         let mut offer = |path: Path| {
             let cost = Bill::sum(|bill| self.price_scan(relation, &path, bill));
             paths.push(Path { cost, ..path });
         };
-        let scan = Path::scan(relation.set);
+        let scan = Path {
+            operator: Operator::SeqScan,
+            ..Path::scan(relation.set)
+        };
         offer(scan);
         for (position, index) in self.relations[relation.set.lowest()]
             .indexes
@@ -96,21 +100,22 @@ impl Coster for Pages {
         {
             let order = self.layout.if_interesting(index.order, relation.set);
             offer(Path {
-                index: Some(position),
-                order,
+                operator: Operator::IndexScan(Direction::Forward),
+                index: Some(position as u16),
+                order: Order::by(order),
                 ..scan
             });
         }
     }
 
-    fn joins(&self, join: &Join, paths: &mut Vec<Path>) {
-        let before = paths.len();
+    fn joins(&self, join: &Join, paths: &mut Offers) {
         let keys = self.layout.keys_of(join);
-        let mut offers = Offers {
+        let mut offers = Ways {
             pages: self,
             join,
             streams: [self.stream(&join.outer), self.stream(&join.inner)],
             paths,
+            has_offered: false,
         };
         let allows = |method| self.settings.methods.allows(method);
         for method in [JoinMethod::BlockLoop, JoinMethod::PageLoop] {
@@ -128,7 +133,7 @@ impl Coster for Pages {
         if allows(JoinMethod::Hash) && !keys.is_empty() && !join.is_mirror {
             offers.add_unordered(JoinMethod::Hash);
         }
-        if offers.paths.len() == before && (keys.is_empty() || !join.is_mirror) {
+        if !offers.has_offered && (keys.is_empty() || !join.is_mirror) {
             offers.add_unordered(JoinMethod::BlockLoop);
         }
     }
@@ -143,7 +148,7 @@ impl Coster for Pages {
     }
 
     fn price_result(&self, result: &Input, path: &Path, bill: &mut Bill) {
-        if self.layout.goal.is_some() && path.order != self.layout.goal {
+        if !path.order.satisfies(Order::by(self.layout.goal)) {
             self.stream(result).sort_result(bill);
         }
     }
@@ -154,23 +159,26 @@ impl Coster for Pages {
 }
 
 /// The ways to make one join.
-struct Offers<'a> {
+struct Ways<'a, 'o> {
     pages: &'a Pages,
     join: &'a Join<'a>,
     streams: [Stream; 2],
-    paths: &'a mut Vec<Path>,
+    paths: &'a mut Offers<'o>,
+    has_offered: bool,
 }
 
-impl Offers<'_> {
+impl Ways<'_, '_> {
     /// Prices and offers `path`, which joins `inputs`. Its rows would be in its `order` if it is inner.
     #[inline]
-    fn add(&mut self, mut path: Path, inputs: [&Path; 2]) {
-        path.order = match self.join.joint.kind {
-            EdgeKind::Inner => self.pages.layout.if_interesting(path.order, path.set),
+    fn add(&mut self, mut path: Path, inputs: [&Path; 2]) -> Path {
+        path.order = Order::by(match self.join.joint.kind {
+            EdgeKind::Inner => self.pages.layout.if_interesting(path.order.class(), path.set),
             _ => None,
-        };
+        });
         path.cost = Bill::sum(|bill| self.pages.join(&path, inputs, &self.streams, bill));
         self.paths.push(path);
+        self.has_offered = true;
+        path
     }
 
     /// A method that loses its inputs' order needs only their cheapest plans.
@@ -178,23 +186,23 @@ impl Offers<'_> {
         let (outer, inner) = (&self.join.outer.paths[0], &self.join.inner.paths[0]);
         self.add(
             Path {
-                method: Some(method),
+                operator: Operator::Join(method),
                 ..Path::join(outer, inner)
             },
             [outer, inner],
         );
     }
 
-    fn add_index_loops(&mut self, keys: &[[Option<Order>; 2]]) {
-        let (outers, first) = (self.join.outer.paths, self.paths.len());
+    fn add_index_loops(&mut self, keys: &[[Option<SortClass>; 2]]) {
+        let (outers, mut offered) = (self.join.outer.paths, SmallVec::<[Path; 2]>::new());
         let indexes = &self.pages.relations[self.join.inner.set.lowest()].indexes;
         for (position, index) in indexes.iter().enumerate() {
             if index.order.is_some() && keys.iter().any(|[_, inner]| *inner == index.order) {
-                self.add_index_loop(&outers[0], Some(position));
+                offered.push(self.add_index_loop(&outers[0], Some(position as u16)));
             }
         }
         // The best index is the same for every outer plan, so the others try only that one.
-        let offered = self.paths[first..].iter();
+        let offered = offered.iter();
         if let Some(&best) = offered.min_by(|a, b| a.cost.total.total_cmp(&b.cost.total)) {
             for outer in &outers[1..] {
                 self.add_index_loop(outer, best.index);
@@ -202,18 +210,18 @@ impl Offers<'_> {
         }
     }
 
-    fn add_index_loop(&mut self, outer: &Path, index: Option<usize>) {
+    fn add_index_loop(&mut self, outer: &Path, index: Option<u16>) -> Path {
         let inner = &self.join.inner.paths[0];
         let path = Path {
-            method: Some(JoinMethod::Index),
+            operator: Operator::Join(JoinMethod::Index),
             index,
             order: outer.order,
             ..Path::join(outer, inner)
         };
-        self.add(path, [outer, inner]);
+        self.add(path, [outer, inner])
     }
 
-    fn add_merges(&mut self, keys: &[[Option<Order>; 2]]) {
+    fn add_merges(&mut self, keys: &[[Option<SortClass>; 2]]) {
         for &required in keys {
             let [Some(outer_order), Some(inner_order)] = required else {
                 continue;
@@ -226,9 +234,9 @@ impl Offers<'_> {
             for outer in merge_inputs(self.join.outer.paths, outer_order) {
                 for &inner in &inners {
                     let path = Path {
-                        method: Some(JoinMethod::Merge),
+                        operator: Operator::Join(JoinMethod::Merge),
                         required,
-                        order: Some(outer_order),
+                        order: Order::by(Some(outer_order)),
                         ..Path::join(outer, inner)
                     };
                     self.add(path, [outer, inner]);
@@ -239,9 +247,9 @@ impl Offers<'_> {
 }
 
 /// A plan that is in order already, and the cheapest, which may have to be sorted.
-fn merge_inputs(paths: &[Path], order: Order) -> SmallVec<[&Path; 2]> {
+fn merge_inputs(paths: &[Path], order: SortClass) -> SmallVec<[&Path; 2]> {
     let mut inputs = SmallVec::new();
-    if let Some(ordered) = paths[1..].iter().find(|path| path.order == Some(order)) {
+    if let Some(ordered) = paths[1..].iter().find(|path| path.order.class() == Some(order)) {
         inputs.push(ordered);
     }
     inputs.push(&paths[0]);

@@ -1,7 +1,7 @@
 //! The size of tables and indexes: as stated, or else as their rows and types suggest.
 
 use plan::{DataType, Expr, Index, Plan, Scan, Statistics, Table};
-use search::Order;
+use search::SortClass;
 
 use crate::cost::Subject;
 use crate::physical::{index_range, scan_under};
@@ -21,7 +21,7 @@ pub struct Storage {
 pub struct IndexShape {
     pub size: IndexSize,
     /// The order of its first column, if anything can use it.
-    pub order: Option<Order>,
+    pub order: Option<SortClass>,
     /// The share of its entries that the table's filters leave to be read.
     pub range: f64,
     /// The share that one value of its first column has.

@@ -1,0 +1,71 @@
+//! What expressions cost to evaluate, and how wide their values are.
+
+use plan::{ColumnId, Expr, ExprKind};
+use rustc_hash::FxHashMap;
+
+use super::prices::Work;
+use super::storage::type_width;
+use crate::physical::PlannedSubplans;
+use crate::properties::casts::is_free_cast;
+
+/// From this many constants on, an IN list is a hash table.
+const HASHED_LIST: usize = 9;
+
+pub struct Expressions<'a> {
+    pub subplans: &'a PlannedSubplans,
+    pub operator_cost: f64,
+    /// Of the columns that have statistics.
+    pub widths: FxHashMap<ColumnId, f64>,
+}
+
+impl Expressions<'_> {
+    pub fn work(&self, expr: &Expr) -> Work {
+        let own = match expr.parts() {
+            (ExprKind::SubPlan(number), _) => return self.subplans[number].work,
+            (ExprKind::Compare(_) | ExprKind::Call(_) | ExprKind::Opaque(_), _) => Work::operators(1.0),
+            (ExprKind::Cast, [operand]) if !is_free_cast(operand.ty, expr.ty) => Work::operators(1.0),
+            (ExprKind::InList, [_, items @ ..]) => self.list_work(items),
+            _ => Work::default(),
+        };
+        own + self.work_of_all(&expr.args)
+    }
+
+    pub fn work_of_all<'e>(&self, exprs: impl IntoIterator<Item = &'e Expr>) -> Work {
+        exprs.into_iter().map(|expr| self.work(expr)).sum()
+    }
+
+    fn list_work(&self, items: &[Expr]) -> Work {
+        let count = items.len() as f64;
+        // Items that read columns are compared one by one, as in an OR.
+        if items.iter().any(Expr::reads_columns) {
+            return Work::operators(count);
+        }
+        if items.len() < HASHED_LIST || items.iter().any(|item| item.as_literal().is_none()) {
+            // On average the search stops halfway.
+            return Work::operators(count / 2.0);
+        }
+        Work {
+            setup: count * self.operator_cost,
+            ..Work::operators(2.0)
+        }
+    }
+
+    pub fn width(&self, expr: &Expr) -> f64 {
+        let measured = expr.as_column().and_then(|column| self.widths.get(&column));
+        measured.copied().unwrap_or_else(|| type_width(expr.ty))
+    }
+
+    pub fn width_of_all<'e>(&self, exprs: impl IntoIterator<Item = &'e Expr>) -> f64 {
+        exprs.into_iter().map(|expr| self.width(expr)).sum()
+    }
+
+    /// Whether only the leader can evaluate it: a worker has no access to the outer query's row.
+    pub fn needs_leader(&self, expr: &Expr) -> bool {
+        expr.any(&mut |part| match &part.kind {
+            ExprKind::SubPlan(number) => self.subplans[number].needs_leader,
+            ExprKind::Parameter(name) => self.subplans.is_outer_value(name),
+            ExprKind::Call(function) => function.is_volatile(),
+            _ => false,
+        })
+    }
+}

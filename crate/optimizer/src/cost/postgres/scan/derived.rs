@@ -1,0 +1,112 @@
+//! A relation that is no stored table: a subquery, a CTE, VALUES or a series. It has one way to be read.
+
+use plan::physical::{Node, Operator};
+use plan::{ColumnSet, Expr, Name, Op, Plan, Predicate};
+use search::{Bill, Offers, Order, OrderKey, Path, RelSet};
+
+use super::heap::handle_rows;
+use crate::cost::postgres::Planner;
+use crate::cost::postgres::describe::add_conditions;
+use crate::cost::postgres::prices::{Prices, Spend, When, Work};
+use crate::cost::postgres::setup::Setup;
+
+pub struct Derived {
+    operator: Operator,
+    alias: Name,
+    filters: Vec<Expr>,
+    work: Work,
+    /// Before the filters, and after them.
+    read_rows: f64,
+    rows: f64,
+    /// A subquery's own plan.
+    input: Option<Node>,
+    order: Order,
+    /// It passes the subquery's rows on just as they are, and so costs nothing.
+    is_trivial: bool,
+    has_limit: bool,
+}
+
+impl Derived {
+    pub fn new(setup: &Setup, relation: usize, plan: &Plan, filters: &[Predicate], needed: &ColumnSet) -> Derived {
+        let planned = setup.level.subqueries.get(&plan.id);
+        let operator = match &plan.op {
+            _ if planned.is_some() => Operator::SubqueryScan,
+            Op::BufferScan(scan) if setup.level.work_tables.contains(&scan.buffer) => Operator::WorkTableScan,
+            Op::BufferScan(_) => Operator::CteScan,
+            Op::Series { .. } => Operator::FunctionScan,
+            Op::Values { rows, .. } if rows.len() > 1 => Operator::ValuesScan,
+            _ => Operator::Result,
+        };
+        let keys = planned.iter().flat_map(|it| &it.order).map_while(|key| {
+            Some(OrderKey {
+                class: setup.orders.class_of(&key.expr)?,
+                descending: key.descending,
+                nulls_first: key.nulls_first,
+            })
+        });
+        let filters: Vec<Expr> = filters.iter().map(|it| it.expr.clone()).collect();
+        let is_empty = matches!(&plan.op, Op::Values { rows, .. } if rows.is_empty());
+        Derived {
+            operator,
+            alias: setup.block.relations[relation].alias.clone(),
+            work: setup.expressions.work_of_all(&filters),
+            read_rows: setup.estimator.rows(plan),
+            rows: if is_empty { 0.0 } else { setup.pairs.rows(RelSet::single(relation)) },
+            input: planned.map(|it| it.node.clone()),
+            order: keys.filter(|key| !setup.orders.is_constant(key.class)).collect(),
+            is_trivial: filters.is_empty() && plan.output().is_subset(needed),
+            has_limit: planned.is_some_and(|it| it.node.operator == Operator::Limit),
+            filters,
+        }
+    }
+
+    /// Workers cannot share a CTE's rows, and might each stop a LIMIT at other rows.
+    pub fn needs_leader_always(&self) -> bool {
+        self.has_limit || matches!(self.operator, Operator::CteScan | Operator::WorkTableScan)
+    }
+
+    pub fn offer(&self, planner: &Planner, blank: Path, offers: &mut Offers) {
+        let mut path = Path {
+            operator: self.operator,
+            order: planner.orders.useful(self.order, blank.set),
+            ..blank
+        };
+        path.needs_leader |= self.input.as_ref().is_some_and(Node::needs_leader);
+        offers.push(Bill::priced(path, |_, bill| self.price(&planner.prices, bill)));
+    }
+
+    pub fn price(&self, prices: &Prices, bill: &mut Bill) {
+        bill.give(self.rows);
+        if let Some(input) = &self.input {
+            bill.count_disabled(input.cost.disabled);
+            bill.spend_amount(When::Startup, "start the subquery", 1.0, input.cost.startup);
+            bill.spend_amount(When::Run, "run the subquery", 1.0, input.cost.run());
+        }
+        match self.operator {
+            Operator::SubqueryScan if self.is_trivial => return,
+            Operator::CteScan | Operator::WorkTableScan => {
+                bill.spend(When::Run, "read the kept rows", self.read_rows, prices.row)
+            }
+            Operator::ValuesScan => bill.spend(When::Run, "compute the rows", self.read_rows, prices.operator),
+            Operator::FunctionScan => bill.spend(When::Startup, "call the function", 1.0, prices.operator),
+            _ => {}
+        }
+        handle_rows(prices, self.read_rows, self.work, 0, bill);
+    }
+
+    pub fn describe(&self, mut node: Node) -> Node {
+        match &self.input {
+            // PostgreSQL leaves such a scan out of the finished plan.
+            Some(input) if self.filters.is_empty() => return input.clone(),
+            Some(input) => node.children.push(input.clone()),
+            None => {}
+        }
+        if self.operator != Operator::Result {
+            node.alias = Some(self.alias.clone());
+        } else if self.rows == 0.0 {
+            add_conditions(&mut node, "One-Time Filter", [Expr::boolean(false)]);
+        }
+        add_conditions(&mut node, "Filter", self.filters.iter().cloned());
+        node
+    }
+}

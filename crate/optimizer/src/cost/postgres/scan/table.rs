@@ -1,0 +1,215 @@
+//! A stored table, or one partition, with all that its scans are priced from.
+
+use plan::{ColumnId, ColumnSet, Expr, ExprKind, IndexDefinition, IndexKind, Predicate, Scan};
+use search::{Order, OrderKey, RelSet};
+
+use super::bitmap::Bitmap;
+use super::searches::{Search, Searcher};
+use crate::cost::postgres::prices::{Work, whole_rows};
+use crate::cost::postgres::setup::Setup;
+use crate::cost::postgres::storage::{self, BTree, Heap};
+use crate::fork::{ClauseId, ClauseOwner};
+use crate::properties::implication::implies;
+use crate::settings::Indexes;
+
+pub struct Table {
+    pub scan: Scan,
+    pub heap: Heap,
+    /// The rows that pass its filters.
+    pub rows: f64,
+    pub filters: Vec<Condition>,
+    pub indexes: Vec<Index>,
+    pub searches: Vec<Search>,
+    /// What a bitmap scan can start from.
+    pub bitmaps: Vec<Bitmap>,
+    pub loops: Vec<Loop>,
+    /// The pages of all the query's tables, which compete for the cache.
+    pub query_pages: f64,
+}
+
+/// A condition that a scan of the table may test.
+#[derive(Clone)]
+pub struct Condition {
+    pub expr: Expr,
+    pub work: Work,
+    pub origin: Origin,
+    /// The other relations that it reads.
+    pub outer: RelSet,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    /// By its position among the table's filters.
+    Filter(usize),
+    Clause(ClauseId, ClauseOwner),
+    /// It is a part of an OR.
+    Branch,
+}
+
+/// A B-tree. Its expressions are in terms of the query's columns.
+pub struct Index {
+    pub definition: IndexDefinition,
+    pub size: BTree,
+    /// How closely the table's order follows the index's, from −1 to 1.
+    pub correlation: f64,
+    /// The conjuncts of a partial index's WHERE.
+    pub predicate: Vec<Expr>,
+    /// The table's filters prove them.
+    pub is_usable: bool,
+    /// It holds every column that the query needs.
+    pub covers: bool,
+    /// Read forwards.
+    pub order: Order,
+}
+
+/// The table's scans inside a loop over some other relations.
+pub struct Loop {
+    pub outer: RelSet,
+    /// How often it is expected to go round. Repeated scans find pages in the cache.
+    pub count: f64,
+    /// For one round.
+    pub rows: f64,
+    pub clauses: Vec<Condition>,
+}
+
+impl Table {
+    /// `rows` are the estimator's, unless it has not been asked about this table by itself.
+    pub fn new(
+        setup: &Setup,
+        relation: usize,
+        scan: &Scan,
+        filters: &[Predicate],
+        needed: &ColumnSet,
+        rows: Option<f64>,
+    ) -> Table {
+        let heap = storage::heap(setup.env, &scan.table);
+        let is_padded = !setup.unpadded.contains(relation);
+        let filters: Vec<&Predicate> = filters.iter().filter(|it| is_padded || !is_certain(scan, &it.expr)).collect();
+        let mut share = setup.estimator.share_passing(scan, &filters);
+        let rows = rows.unwrap_or(whole_rows(heap.rows * share));
+        // The rows were stated, or are another estimator's.
+        if (rows - heap.rows * share).abs() > 1.0 {
+            share = rows / heap.rows.max(1.0);
+        }
+        let condition = |(at, filter): (usize, &&Predicate)| Condition {
+            expr: filter.expr.clone(),
+            work: setup.expressions.work(&filter.expr),
+            origin: Origin::Filter(at),
+            outer: RelSet::EMPTY,
+        };
+        let mut table = Table {
+            scan: scan.clone(),
+            heap,
+            rows,
+            filters: filters.iter().enumerate().map(condition).collect(),
+            indexes: Vec::new(),
+            searches: Vec::new(),
+            bitmaps: Vec::new(),
+            loops: Vec::new(),
+            query_pages: setup.query_pages,
+        };
+        if setup.env.settings.search.indexes > Indexes::None {
+            // PostgreSQL tries the newest first, which decides ties.
+            for index in setup.indexes_of(&scan.table).iter().rev() {
+                table.indexes.extend(table.index(setup, index, needed));
+            }
+        }
+        Searcher::new(setup, relation, &mut table, &filters, share).find_all();
+        table
+    }
+
+    fn index(&self, setup: &Setup, stored: &IndexDefinition, needed: &ColumnSet) -> Option<Index> {
+        if stored.kind != IndexKind::BTree {
+            return None;
+        }
+        let mut definition = stored.clone();
+        for key in &mut definition.keys {
+            key.expr = in_query(&self.scan, &key.expr);
+        }
+        let predicate = stored.predicate.iter().map(|it| in_query(&self.scan, it));
+        let predicate: Vec<Expr> = predicate.flat_map(|it| setup.simplified(&it).conjuncts().to_vec()).collect();
+        let filters: Vec<Expr> = self.filters.iter().map(|it| it.expr.clone()).collect();
+        let is_usable = predicate.iter().all(|part| implies(&filters, part));
+
+        let mut read = needed.clone();
+        for filter in filters.iter().filter(|it| !implies(&predicate, it)) {
+            read.add_all(&filter.columns());
+        }
+        let is_held = |&(column, position): &(ColumnId, usize)| {
+            !read.contains(column)
+                || stored.included.contains(&position)
+                || definition.keys.iter().any(|key| key.expr.as_column() == Some(column))
+        };
+        let covers = self.scan.columns.iter().all(is_held);
+
+        let mut order = Order::NONE;
+        for key in definition.keys.iter().take_while(|key| key.is_in_order()) {
+            match setup.orders.class_of(&key.expr) {
+                Some(class) if setup.orders.is_constant(class) => {}
+                Some(class) => {
+                    order = order.then(OrderKey {
+                        class,
+                        descending: key.descending,
+                        nulls_first: key.nulls_first,
+                    })
+                }
+                // A filter that is the key itself, or its negation, fixes a boolean.
+                None if filters.contains(&key.expr) || filters.contains(&key.expr.clone().negate()) => {}
+                None => break,
+            }
+        }
+        let share = setup.share_of(&self.scan, &predicate);
+        Some(Index {
+            size: storage::btree(setup.env, &self.scan.table, stored, share),
+            correlation: storage::correlation(setup.env, &self.scan.table, stored),
+            definition,
+            predicate,
+            is_usable,
+            covers,
+            order,
+        })
+    }
+
+    pub fn loop_over(&self, outer: RelSet) -> Option<&Loop> {
+        self.loops.iter().find(|it| it.outer == outer)
+    }
+
+    /// The rows of one scan with these parameters.
+    pub fn rows_for(&self, outer: RelSet) -> f64 {
+        self.loop_over(outer).map_or(self.rows, |it| it.rows)
+    }
+
+    pub fn loop_count(&self, outer: RelSet) -> f64 {
+        self.loop_over(outer).map_or(1.0, |it| it.count)
+    }
+
+    /// All that a scan with these parameters must test.
+    pub fn conditions(&self, outer: RelSet) -> impl Iterator<Item = &Condition> {
+        let taken = self.loop_over(outer).into_iter().flat_map(|it| &it.clauses);
+        self.filters.iter().chain(taken)
+    }
+
+    pub fn is_partition(&self) -> bool {
+        self.scan.table.bounds.is_some()
+    }
+}
+
+/// `column IS NOT NULL`, of a column that is declared so.
+fn is_certain(scan: &Scan, filter: &Expr) -> bool {
+    let is_declared = |column| {
+        let mut columns = scan.columns.iter();
+        columns.any(|&(id, position)| id == column && !scan.table.columns[position].nullable)
+    };
+    matches!(filter.parts(), (ExprKind::IsNotNull, [operand]) if operand.as_column().is_some_and(is_declared))
+}
+
+/// An expression of the catalog, which names columns by position, as the query would write it. A column that
+/// the query does not read becomes something that no condition matches.
+pub fn in_query(scan: &Scan, stored: &Expr) -> Expr {
+    stored.replace(&mut |part| {
+        let position = part.as_column()?.0 as usize;
+        let unread = || ExprKind::Opaque(scan.table.columns[position].name.clone());
+        let kind = scan.columns_at(&[position]).next().map_or_else(unread, ExprKind::Column);
+        Some(Expr::new(kind, [], part.ty))
+    })
+}
