@@ -6,11 +6,12 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::{ColumnId, ColumnSet, DataType, Name, PredicateId, ScalarFunction, Span, Value};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Comparison {
     Equal,
     NotEqual,
@@ -80,7 +81,7 @@ impl Comparison {
 
 /// Operands that are compared or chosen between have like types: see [`DataType::is_like`].
 /// BETWEEN is bound as two comparisons; NOT IN and NOT LIKE as `Not` of the positive form.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum ExprKind {
     Column(ColumnId),
     Literal(Value),

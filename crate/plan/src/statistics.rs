@@ -65,6 +65,8 @@ pub struct TableColumn {
 pub struct TableStatistics {
     pub rows: Option<f64>,
     pub pages: Option<f64>,
+    /// The fraction of pages in which every transaction sees every row.
+    pub all_visible: Option<f64>,
     /// By position. It may be shorter than the table is wide.
     pub columns: Vec<Arc<ColumnStatistics>>,
     pub sample: Option<Arc<Sample>>,
@@ -76,7 +78,7 @@ pub struct TableStatistics {
     pub indexes: Vec<IndexStatistics>,
 }
 
-/// The shape of a B+ tree.
+/// The shape of a B+ tree, and what is in it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct IndexStatistics {
     pub name: String,
@@ -85,13 +87,36 @@ pub struct IndexStatistics {
     pub leaves: Option<f64>,
     /// Whether the table is stored in its order.
     pub clustered: Option<bool>,
+    /// All of them, as PostgreSQL counted them.
+    pub pages: Option<f64>,
+    pub rows: Option<f64>,
+    /// By position among the keys, for those that are expressions. It may be shorter than they are many.
+    #[serde(default)]
+    pub keys: Vec<Option<Arc<ColumnStatistics>>>,
+}
+
+impl IndexStatistics {
+    pub fn key(&self, position: usize) -> Option<&ColumnStatistics> {
+        self.keys.get(position)?.as_deref()
+    }
+
+    pub fn set_key(&mut self, position: usize, statistics: ColumnStatistics) {
+        *slot(&mut self.keys, position) = Some(Arc::new(statistics));
+    }
 }
 
 impl TableStatistics {
-    /// Of two entries for one index, the later counts.
     pub fn index(&self, name: &str) -> Option<&IndexStatistics> {
         let mut indexes = self.indexes.iter();
-        indexes.rfind(|index| same_name(&index.name, name))
+        indexes.find(|index| same_name(&index.name, name))
+    }
+
+    pub fn index_mut(&mut self, name: &str) -> &mut IndexStatistics {
+        let is_other = |index: &&IndexStatistics| !same_name(&index.name, name);
+        let at = self.indexes.iter().take_while(is_other).count();
+        let index = slot(&mut self.indexes, at);
+        index.name = name.into();
+        index
     }
 
     pub fn column(&self, position: usize) -> Option<&ColumnStatistics> {
@@ -108,7 +133,14 @@ impl TableStatistics {
 pub struct ColumnStatistics {
     /// Distinct values other than NULL, as a count.
     pub distinct: Option<f64>,
+    /// PostgreSQL gave that count as a share of the rows, so it grows with them.
+    #[serde(default)]
+    pub distinct_is_share: bool,
     pub null_fraction: Option<f64>,
+    /// The average bytes in which PostgreSQL stores a value other than NULL.
+    pub width: Option<f64>,
+    /// How closely the rows are stored in the order of their values, from −1 (reversed) to 1.
+    pub correlation: Option<f64>,
     pub min: Option<Value>,
     pub max: Option<Value>,
     /// The most common first.

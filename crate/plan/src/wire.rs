@@ -1,4 +1,4 @@
-//! Types, values and vectors cross between workers as text, which loses no digit and no NaN.
+//! Types, values, vectors and expressions cross between workers as text, which loses no digit and no NaN.
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -6,6 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use crate::types::DataType;
 use crate::value::Value;
 use crate::vector::{Vector, VectorBuilder};
+use crate::{Expr, ExprKind, ScalarFunction};
 
 /// A type's name, and what that leaves out.
 #[derive(Serialize, Deserialize)]
@@ -149,5 +150,45 @@ impl<'de> Deserialize<'de> for Vector {
             builder.push(&parse_cell(cell, ty)?);
         }
         Ok(builder.finish())
+    }
+}
+
+impl Serialize for ScalarFunction {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+impl<'de> Deserialize<'de> for ScalarFunction {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<ScalarFunction, D::Error> {
+        let name = String::deserialize(deserializer)?;
+        ScalarFunction::from_name(&name)
+            .ok_or_else(|| D::Error::custom(format!("{name} is not a function")))
+    }
+}
+
+/// A part of an expression, and how many operands it has. The parts are listed, parents first,
+/// because a reader of JSON refuses deep nesting.
+type WirePart = (ExprKind, usize, WireType);
+
+impl Serialize for Expr {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut parts: Vec<WirePart> = Vec::new();
+        self.walk(&mut |part| parts.push((part.kind.clone(), part.args.len(), part.ty.into())));
+        parts.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Expr {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Expr, D::Error> {
+        let cut_short = || D::Error::custom("an expression was cut short");
+        let parts = Vec::<WirePart>::deserialize(deserializer)?;
+        let mut read: Vec<Expr> = Vec::new();
+        for (kind, operands, ty) in parts.into_iter().rev() {
+            let first = read.len().checked_sub(operands).ok_or_else(cut_short)?;
+            let expr = Expr::new(kind, read.drain(first..).rev(), ty.read()?);
+            read.push(expr);
+        }
+        read.pop().ok_or_else(cut_short)
     }
 }

@@ -129,7 +129,13 @@ fn describe_table(table: &Table) -> String {
         write!(text, "\n  foreign key ({})", names(&key.columns)).unwrap();
     }
     for index in &table.indexes {
-        write!(text, "\n  index {} ({})", index.name, names(&index.columns)).unwrap();
+        write!(
+            text,
+            "\n  index {} ({})",
+            index.name,
+            names(&index.columns().unwrap_or_default())
+        )
+        .unwrap();
     }
     text
 }

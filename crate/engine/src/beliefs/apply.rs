@@ -63,12 +63,11 @@ pub(super) fn within(what: &str, value: f64, range: RangeInclusive<f64>) -> Resu
 fn edit_table(table: &Table, statistics: &mut TableStatistics, edit: &TableEdit) -> Result<()> {
     let in_table = |error: Error| error.within(&table.name);
     if let Some(rows) = edit.rows {
-        resize(statistics, rows);
+        super::resize::resize(statistics, rows);
     }
     statistics.pages = edit.pages.or(statistics.pages);
     for (name, index) in &edit.indexes {
-        let index = super::storage::index_statistics(table, name, index);
-        statistics.indexes.push(index.map_err(in_table)?);
+        super::storage::edit_index(table, statistics, name, index).map_err(in_table)?;
     }
     let rows = statistics.rows;
     for (name, edit) in &edit.columns {
@@ -83,31 +82,6 @@ fn edit_table(table: &Table, statistics: &mut TableStatistics, edit: &TableEdit)
         statistics.extended.insert(0, Arc::new(extended));
     }
     Ok(())
-}
-
-/// A column with a value for each row keeps one for each row; no other column can outgrow the table.
-fn resized_distinct(distinct: f64, old_rows: Option<f64>, rows: f64) -> f64 {
-    if old_rows == Some(distinct) {
-        rows
-    } else {
-        distinct.min(rows)
-    }
-}
-
-fn resize(statistics: &mut TableStatistics, rows: f64) {
-    let old_rows = statistics.rows.replace(rows);
-    if let (Some(old_rows), Some(pages)) = (old_rows, &mut statistics.pages)
-        && old_rows > 0.0
-    {
-        *pages = (*pages * rows / old_rows).ceil();
-    }
-    for column in &mut statistics.columns {
-        let Some(old) = column.distinct else { continue };
-        let distinct = Some(resized_distinct(old, old_rows, rows));
-        if distinct != column.distinct {
-            Arc::make_mut(column).distinct = distinct;
-        }
-    }
 }
 
 fn extended(table: &Table, rows: Option<f64>, edit: &ExtendedEdit) -> Result<ExtendedStatistics> {

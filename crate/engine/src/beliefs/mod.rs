@@ -10,6 +10,7 @@ mod fitted;
 mod malformed;
 mod parameter;
 mod pins;
+mod resize;
 mod storage;
 mod write;
 

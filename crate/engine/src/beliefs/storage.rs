@@ -1,9 +1,9 @@
-//! Beliefs about pages and indexes, which only the `page-io` cost model reads.
+//! Beliefs about pages and indexes.
 
+use indexmap::IndexSet;
 use optimizer::physical::usable_indexes;
-
 use optimizer::settings::{Indexes, Settings};
-use plan::statistics::IndexStatistics;
+use plan::statistics::TableStatistics;
 use plan::{Error, Index, Name, Result, Table, same_name};
 
 use super::{IndexEdit, TableEdit};
@@ -19,29 +19,36 @@ pub enum Stored {
     Clustered(Name),
 }
 
-/// Any index that a setting could make usable.
+/// Any index that a setting could make usable, by its name in plans or in PostgreSQL.
 pub fn find_index(table: &Table, name: &str) -> Result<Index> {
     let mut settings = Settings::default();
     settings.search.indexes = Indexes::Foreign;
     let indexes = usable_indexes(table, &settings);
-    let found = indexes.iter().find(|index| same_name(&index.name, name));
-    found
-        .cloned()
-        .ok_or_else(|| Error::unknown("index", name, indexes.iter().map(|index| &index.name)))
+    if let Some(found) = indexes.iter().find(|index| same_name(&index.name, name)) {
+        return Ok(found.clone());
+    }
+    if let Some(declared) = table.indexes.iter().find(|index| index.is_named(name)) {
+        let plain = table.plain_forms(declared).into_iter().next();
+        return Ok(plain.unwrap_or_else(|| Index {
+            name: declared.name.clone(),
+            columns: declared.columns().unwrap_or_default(),
+        }));
+    }
+    let declared = table.indexes.iter().map(|index| &index.name);
+    let names: IndexSet<_> = indexes.iter().map(|it| &it.name).chain(declared).collect();
+    Err(Error::unknown("index", name, names))
 }
 
-pub(super) fn index_statistics(
+/// What was measured of the index stays.
+pub(super) fn edit_index(
     table: &Table,
+    statistics: &mut TableStatistics,
     name: &str,
     edit: &IndexEdit,
-) -> Result<IndexStatistics> {
-    let name = find_index(table, name)?.name.to_string();
-    Ok(IndexStatistics {
-        name,
-        height: edit.height,
-        leaves: edit.leaves,
-        clustered: edit.clustered,
-    })
+) -> Result<()> {
+    let index = statistics.index_mut(&find_index(table, name)?.name);
+    (index.height, index.leaves, index.clustered) = (edit.height, edit.leaves, edit.clustered);
+    Ok(())
 }
 
 impl Stored {

@@ -319,6 +319,7 @@ fn follow_statistics(statistics: &mut Statistics, id: TableId, sources: &[Source
     let followed = TableStatistics {
         rows: old.rows,
         pages: old.pages,
+        all_visible: old.all_visible,
         columns,
         ..TableStatistics::default()
     };

@@ -38,7 +38,8 @@ impl JoinTree {
         let mut tree = JoinTree::relation(alias);
         if let Some(Op::Scan(Scan { table, index, .. })) = running.map(|node| &node.op)
             && let Some(index) = index
-            && (table.indexes.contains(index) || table.keys().any(|key| key == index.columns))
+            && (table.plain_indexes().contains(index)
+                || table.keys().any(|key| key == index.columns))
         {
             tree.methods.push(format!("IndexScan({alias})"));
         }

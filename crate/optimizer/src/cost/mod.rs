@@ -3,6 +3,7 @@
 mod cout;
 mod hash;
 pub mod page_io;
+pub mod postgres;
 
 use std::rc::Rc;
 

@@ -10,27 +10,13 @@ use crate::settings::Indexes;
 
 /// The indexes that plans may use. Those of keys are named as PostgreSQL names them.
 pub fn usable_indexes(table: &Table, settings: &Settings) -> Vec<Index> {
-    let index = |columns: &Vec<usize>, name: &str| Index {
-        name: format!("{}_{name}", table.name).into(),
-        columns: columns.clone(),
-    };
-    let named_for_columns = |columns: &Vec<usize>, suffix: &str| {
-        let names: Vec<&str> = columns.iter().map(|&at| &*table.columns[at].name).collect();
-        index(columns, &format!("{}_{suffix}", names.join("_")))
-    };
     let mut indexes = Vec::new();
     if settings.search.indexes >= Indexes::Primary {
-        indexes.extend_from_slice(&table.indexes);
-        if let Some(key) = &table.primary_key {
-            indexes.push(index(key, "pkey"));
-        }
-        for key in &table.unique {
-            indexes.push(named_for_columns(key, "key"));
-        }
+        indexes = table.plain_indexes();
     }
     if settings.search.indexes >= Indexes::Foreign {
         for key in &table.foreign_keys {
-            indexes.push(named_for_columns(&key.columns, "fkey"));
+            indexes.push(table.supposed_index(&key.columns, "fkey"));
         }
     }
     indexes

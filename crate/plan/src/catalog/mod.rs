@@ -2,6 +2,7 @@
 
 mod configuration;
 mod function;
+mod index;
 mod lookup;
 mod name;
 mod partition;
@@ -18,6 +19,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::configuration::*;
 pub use self::function::UserFunction;
+pub use self::index::*;
 pub use self::lookup::Relation;
 pub use self::name::*;
 pub use self::partition::*;

@@ -7,7 +7,6 @@ use crate::{Expr, Value};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Partitioning {
     /// They read the table's columns, with positions as ids.
-    #[serde(skip)]
     pub keys: Vec<Expr>,
 }
 

@@ -54,8 +54,9 @@ impl Table {
         }
         self.primary_key.take_if(|key| !moves.follow(key));
         self.unique.retain_mut(|key| moves.follow(key));
-        self.indexes
-            .retain_mut(|index| moves.follow(&mut index.columns));
+        self.indexes.retain_mut(|index| {
+            moves.follow(&mut index.included) && index.exprs_mut().all(|it| moves.follow_in(it))
+        });
         self.awaited_keys
             .retain_mut(|key| moves.follow(&mut key.columns));
         self.foreign_keys.retain_mut(|key| {

@@ -1,12 +1,12 @@
-//! A table's columns, keys and indexes, and views.
+//! A table's columns and keys, and views.
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Collation, FullName, Name, Numbering, NumberingKind, PartitionBounds, Partitioning, Relation,
-    Typing, WrittenName, same_name,
+    Collation, FullName, IndexDefinition, Name, Numbering, NumberingKind, PartitionBounds,
+    Partitioning, Relation, Typing, WrittenName, same_name,
 };
 use crate::{DataType, Error, Expr, Result};
 
@@ -26,6 +26,8 @@ pub struct ColumnDefinition {
     pub ty: DataType,
     pub typing: Typing,
     pub collation: Option<Collation>,
+    /// It was declared with a collation such as "C", so PostgreSQL too orders it by its bytes.
+    pub by_bytes: bool,
     pub nullable: bool,
     /// What an INSERT that omits the column stores.
     #[serde(skip)]
@@ -50,6 +52,7 @@ impl ColumnDefinition {
             ty,
             typing: Typing::Strict,
             collation: None,
+            by_bytes: false,
             nullable: true,
             default: None,
             numbering: None,
@@ -107,12 +110,6 @@ impl AwaitedKey {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Index {
-    pub name: Name,
-    pub columns: Vec<usize>,
-}
-
 /// What the name of a constraint, or of a unique index, stands for.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Constraint {
@@ -135,7 +132,10 @@ pub struct Table {
     pub unique: Vec<Vec<usize>>,
     pub foreign_keys: Vec<ForeignKey>,
     pub awaited_keys: Vec<AwaitedKey>,
-    pub indexes: Vec<Index>,
+    /// In the order of their creation, with those of keys.
+    pub indexes: Vec<IndexDefinition>,
+    /// The percentage of each page that new rows fill, if it was stated.
+    pub fill_factor: Option<u8>,
     pub constraint_names: Vec<(Name, Constraint)>,
     /// The table of which this is a partition, or those from which it inherits. Its rows are theirs too.
     pub parents: Vec<TableId>,
@@ -163,6 +163,7 @@ impl Table {
             foreign_keys: Vec::new(),
             awaited_keys: Vec::new(),
             indexes: Vec::new(),
+            fill_factor: None,
             constraint_names: Vec::new(),
             parents: Vec::new(),
             bounds: None,

@@ -2,6 +2,7 @@
 
 mod coercion;
 mod named;
+mod stored;
 
 use std::fmt;
 

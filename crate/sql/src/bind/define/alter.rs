@@ -406,7 +406,10 @@ fn drop_key(table: &mut Table, constraint: &Constraint) {
 }
 
 fn rename_constraint(table: &mut Table, old: &str, new: &Ident) {
-    let indexes = table.indexes.iter_mut().map(|index| &mut index.name);
+    let indexes = table
+        .indexes
+        .iter_mut()
+        .flat_map(|index| index.plain_name.iter_mut().chain([&mut index.name]));
     for name in indexes.chain(table.constraint_names.iter_mut().map(|(name, _)| name)) {
         if same_name(name, old) {
             *name = new.value.as_str().into();

@@ -1,9 +1,9 @@
 //! Columns, keys and the other parts of a table's definition.
 
 use plan::{
-    AwaitedKey, ColumnDefinition, ColumnId, Constraint, DataType, Error, ErrorKind, Index,
-    Numbering, NumberingKind, Partitioning, Result, Sequence, Table, Typing, WrittenName,
-    same_name,
+    AwaitedKey, ColumnDefinition, ColumnId, Constraint, DataType, Error, ErrorKind,
+    IndexDefinition, IndexOrigin, Numbering, NumberingKind, Partitioning, Result, Sequence, Table,
+    Typing, WrittenName, same_name,
 };
 use sqlparser::ast::{self, Ident, ObjectName};
 
@@ -203,9 +203,12 @@ impl<'a> Binder<'a> {
                 index,
                 is_primary,
             } => {
-                let is_meant = |known: &mut Index| same_name(&known.name, &index.value);
-                let Some(Index { columns: key, .. }) =
-                    table.indexes.extract_if(.., is_meant).next()
+                let is_meant = |known: &mut IndexDefinition| same_name(&known.name, &index.value);
+                let Some(key) = table
+                    .indexes
+                    .extract_if(.., is_meant)
+                    .next()
+                    .and_then(|it| it.columns())
                 else {
                     return Err(Error::input(format!("{} has no index {index}", table.name)));
                 };
@@ -228,12 +231,14 @@ impl<'a> Binder<'a> {
                 definer.name_constraint(name, Constraint::Unique(key));
             }
             Element::Index { name, columns } => {
-                let index = Index {
-                    name: match name {
-                        Some(name) => name.value.as_str().into(),
-                        None => format!("{}_{}_idx", table.name, columns[0].value).into(),
-                    },
-                    columns: self.positions(table, columns)?,
+                let name: plan::Name = match name {
+                    Some(name) => name.value.as_str().into(),
+                    None => format!("{}_{}_idx", table.name, columns[0].value).into(),
+                };
+                let columns = self.positions(table, columns)?;
+                let index = IndexDefinition {
+                    plain_name: Some(name.clone()),
+                    ..IndexDefinition::on_columns(name, table, &columns, IndexOrigin::CreateIndex)
                 };
                 table.indexes.retain(|old| old.name != index.name);
                 table.indexes.push(index);

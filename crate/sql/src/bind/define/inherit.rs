@@ -1,7 +1,7 @@
 //! Tables that take their columns from another: heirs, partitions and copies made with LIKE.
 
 use plan::{
-    ColumnDefinition, ColumnId, Error, Expr, Index, Name, NumberingKind, PartitionBounds,
+    ColumnDefinition, ColumnId, Error, Expr, IndexDefinition, Name, NumberingKind, PartitionBounds,
     Partitioning, RangeBound, Result, Table, Value,
 };
 use sqlparser::ast;
@@ -67,10 +67,14 @@ impl<'a> Binder<'a> {
             table.primary_key = other.primary_key.as_ref().map(moved);
             table.unique.extend(other.unique.iter().map(moved));
             for index in &other.indexes {
-                let first = &other.columns[index.columns[0]].name;
-                let name = format!("{}_{first}_idx", table.name).into();
-                let columns = moved(&index.columns);
-                table.indexes.push(Index { name, columns });
+                let columns = index.columns().unwrap_or_default();
+                let first = &other.columns[columns[0]].name;
+                let name: Name = format!("{}_{first}_idx", table.name).into();
+                let copy = IndexDefinition {
+                    plain_name: Some(name.clone()),
+                    ..IndexDefinition::on_columns(name, table, &moved(&columns), index.origin)
+                };
+                table.indexes.push(copy);
             }
         }
         Ok(())

@@ -1,0 +1,3 @@
+//! PostgreSQL's cost model.
+
+pub mod storage;
