@@ -1,0 +1,285 @@
+//! A partitioned table: an Append of a scan of each partition that the filters leave.
+
+use std::cell::OnceCell;
+use std::hash::{Hash, Hasher};
+
+use plan::physical::{Node, Operator};
+use plan::{ColumnSet, Name, PartitionBounds, Predicate, Scan};
+use search::{Bill, Coster, Input, Offers, Order, OrderKey, Path, RelSet};
+
+use super::table::Table;
+use crate::cost::postgres::Planner;
+use crate::cost::postgres::prices::{Spend, When, whole_rows};
+use crate::cost::postgres::setup::Setup;
+
+/// An Append's `choice` is its position among the table's, and above these bits a digest of its scans.
+const POSITION_BITS: u32 = 16;
+
+pub struct Partitioned {
+    alias: Name,
+    /// In the order of their bounds.
+    tables: Vec<Table>,
+    /// The key by which one partition's rows all come before the next one's.
+    order: Option<OrderKey>,
+    appends: OnceCell<Vec<Append>>,
+}
+
+struct Append {
+    path: Path,
+    parts: Vec<Part>,
+}
+
+/// The scan of one partition, and the sort over it if it needs one.
+#[derive(Clone, Copy)]
+struct Part {
+    table: usize,
+    scan: Path,
+    top: Path,
+}
+
+/// The paths that a partition keeps.
+struct Kept {
+    whole: Vec<Path>,
+    partial: Vec<Path>,
+}
+
+impl Partitioned {
+    pub fn new(setup: &Setup, relation: usize, scan: &Scan, partitions: &[Scan], filters: &[Predicate], needed: &ColumnSet) -> Partitioned {
+        let is_in_order = |partition: &Scan| {
+            partition.table.parents == [scan.table.id]
+                && match &partition.table.bounds {
+                    Some(PartitionBounds::Range { .. }) => true,
+                    Some(PartitionBounds::List(values)) => values.len() == 1,
+                    _ => false,
+                }
+        };
+        let key = scan.table.partitioning.as_ref().and_then(|it| it.keys.first());
+        let key = key.filter(|_| partitions.iter().all(is_in_order));
+        let table = |partition| Table::new(setup, relation, partition, filters, needed, None);
+        Partitioned {
+            alias: scan.alias.clone(),
+            tables: partitions.iter().map(table).collect(),
+            order: key.and_then(|key| setup.orders.class_of(&scan.in_query(key))).map(OrderKey::ascending),
+            appends: OnceCell::new(),
+        }
+    }
+
+    pub fn offer(&self, planner: &Planner, offers: &mut Offers, set: RelSet) {
+        self.appends(planner, set).iter().for_each(|append| offers.push(append.path));
+    }
+
+    fn appends(&self, planner: &Planner, set: RelSet) -> &[Append] {
+        self.appends.get_or_init(|| {
+            let blank = planner.blank_scan(set);
+            let kept = |table: &Table| {
+                let mut paths = Vec::new();
+                table.for_each_path(&planner.prices, &|order| planner.orders.useful(order, set), blank, &mut |path| paths.push(path));
+                let (partial, whole) = paths.into_iter().partition(Path::is_partial);
+                let survivors = |paths| planner.pruning().map_or(Vec::new(), |it| it.survivors(paths));
+                Kept {
+                    whole: survivors(whole),
+                    partial: survivors(partial),
+                }
+            };
+            let mut appender = Appender {
+                planner,
+                blank,
+                kept: self.tables.iter().map(kept).collect(),
+                appends: Vec::new(),
+            };
+            appender.add_unordered();
+            appender.add_parallel();
+            appender.add_ordered(self.order);
+            appender.add_parameterized();
+            appender.appends
+        })
+    }
+
+    /// Under other statistics the list may differ, and then it is the first that is most alike.
+    fn append(&self, planner: &Planner, path: &Path) -> &Append {
+        let appends = self.appends(planner, path.set);
+        let is_alike = |it: &&Append| Path { choice: path.choice, ..it.path }.is_like(path) && it.path.order == path.order;
+        let same = appends.iter().filter(is_alike).find(|it| it.path.choice >> POSITION_BITS == path.choice >> POSITION_BITS);
+        same.or_else(|| appends.iter().find(is_alike)).unwrap_or(&appends[0])
+    }
+
+    pub fn price(&self, planner: &Planner, path: &Path, bill: &mut Bill) {
+        price(planner, path, &self.append(planner, path).parts, bill);
+    }
+
+    pub fn describe(&self, planner: &Planner, path: &Path, mut node: Node) -> Node {
+        node.stands_for = Some(self.alias.clone());
+        if path.operator == Operator::MergeAppend {
+            node.keys.push(("Sort Key", planner.sort_keys(path.order, path.set)));
+        }
+        for Part { table, scan, top } in &self.append(planner, path).parts {
+            let (table, prices) = (&self.tables[*table], &planner.prices);
+            let read = planner.node(scan, |bill| table.price(prices, scan, bill));
+            let mut read = table.describe(prices, scan, Node { relations: 0, ..read });
+            if top.operator == Operator::Sort {
+                read = planner.describe_above(&Input::of(scan, scan.rows), top, scan, read);
+                read.relations = 0;
+            }
+            node.children.push(read);
+        }
+        node
+    }
+}
+
+struct Appender<'a> {
+    planner: &'a Planner,
+    blank: Path,
+    kept: Vec<Kept>,
+    appends: Vec<Append>,
+}
+
+type Preference = fn(&Path, &Path) -> bool;
+
+fn best<'p>(paths: impl Iterator<Item = &'p Path>, is_better: Preference) -> Option<Path> {
+    paths.reduce(|a, b| if is_better(b, a) { b } else { a }).copied()
+}
+
+impl Kept {
+    fn best(&self, order: Order, is_better: Preference) -> Option<Path> {
+        best(self.whole.iter().filter(|it| it.parameters.is_empty() && it.order.satisfies(order)), is_better)
+    }
+
+    fn cheapest(&self) -> Option<Path> {
+        self.best(Order::NONE, Path::is_cheaper_than)
+    }
+}
+
+impl Appender<'_> {
+    /// Adds an Append of the scan that `pick` gives for each partition, unless it has none for one of them.
+    fn add(&mut self, mut path: Path, is_reversed: bool, pick: impl Fn(&Kept) -> Option<Path>) {
+        let part = |(table, kept)| {
+            let scan = pick(kept)?;
+            let is_in_order = scan.order.satisfies(path.order);
+            let top = if is_in_order { scan } else { self.planner.sorted_by(&scan, path.order, 0, 0, false) };
+            Some(Part { table, scan, top })
+        };
+        let Some(mut parts) = self.kept.iter().enumerate().map(part).collect::<Option<Vec<Part>>>() else {
+            return;
+        };
+        if is_reversed {
+            parts.reverse();
+        }
+        if path.is_parallel {
+            // The longest jobs are handed out first, and those that only one worker can do before the others.
+            let length = |Part { top, .. }: &Part| match top.is_partial() {
+                true => (false, top.cost.startup, top.cost.total),
+                false => (true, top.cost.total, top.cost.startup),
+            };
+            parts.sort_by(|a, b| length(b).partial_cmp(&length(a)).unwrap_or(std::cmp::Ordering::Equal));
+        }
+        let mut digest = rustc_hash::FxHasher::default();
+        for Part { table, scan, .. } in &parts {
+            (table, scan.operator.node_type(), scan.index, scan.workers).hash(&mut digest);
+        }
+        path.choice = digest.finish() << POSITION_BITS;
+        let path = Bill::priced(path, |path, bill| price(self.planner, path, &parts, bill));
+        self.appends.push(Append { path, parts });
+    }
+
+    fn plain(&self) -> Path {
+        Path {
+            operator: Operator::Append,
+            ..self.blank
+        }
+    }
+
+    fn add_unordered(&mut self) {
+        self.add(self.plain(), false, Kept::cheapest);
+        if self.planner.upper.stops_early() {
+            self.add(self.plain(), false, |kept| kept.best(Order::NONE, Path::is_sooner_than));
+        }
+    }
+
+    /// Workers can share each partition's scan, or else take whole partitions where that is cheaper.
+    fn add_parallel(&mut self) {
+        let settings = &self.planner.prices.settings;
+        let most = settings.max_parallel_workers_per_gather.min(u8::MAX.into()) as u8;
+        let is_parallel = settings.enable_parallel_append;
+        let shared = |kept: &Kept| kept.partial.first().copied();
+        let mixed = |kept: &Kept| {
+            let whole = kept.cheapest()?;
+            Some(shared(kept).filter(|it| it.cost.total < whole.cost.total).unwrap_or(whole))
+        };
+        let has_whole = self.kept.iter().filter_map(mixed).any(|path| !path.is_partial());
+        let picks: [(&dyn Fn(&Kept) -> Option<Path>, bool); 2] = [(&shared, true), (&mixed, is_parallel && has_whole)];
+        for (pick, _) in picks.into_iter().filter(|(_, is_tried)| *is_tried) {
+            let mut workers = self.kept.iter().filter_map(pick).map(|it| it.workers).max().unwrap_or(0);
+            if is_parallel {
+                workers = workers.max(self.kept.len().max(1).ilog2() as u8 + 1).min(most);
+            }
+            if workers > 0 && !self.blank.needs_leader {
+                self.add(Path { workers, is_parallel, ..self.plain() }, false, pick);
+            }
+        }
+    }
+
+    /// For each order that some partition can deliver. The others sort.
+    fn add_ordered(&mut self, by_bounds: Option<OrderKey>) {
+        let mut orders: Vec<Order> = Vec::new();
+        for path in self.kept.iter().flat_map(|kept| &kept.whole) {
+            if !path.order.is_empty() && !orders.contains(&path.order) {
+                orders.push(path.order);
+            }
+        }
+        for order in orders {
+            let first = order.keys().next();
+            let is_reversed = first == by_bounds.map(OrderKey::reversed);
+            let operator = if first == by_bounds || is_reversed { Operator::Append } else { Operator::MergeAppend };
+            for is_better in [Path::is_sooner_than as Preference, Path::is_cheaper_than] {
+                let pick = |kept: &Kept| kept.best(order, is_better).or_else(|| kept.cheapest());
+                self.add(Path { operator, order, ..self.blank }, is_reversed, pick);
+            }
+        }
+    }
+
+    fn add_parameterized(&mut self) {
+        let mut loops: Vec<RelSet> = Vec::new();
+        for path in self.kept.iter().flat_map(|kept| &kept.whole) {
+            if !path.parameters.is_empty() && !loops.contains(&path.parameters) {
+                loops.push(path.parameters);
+            }
+        }
+        for parameters in loops {
+            let pick = |kept: &Kept| best(kept.whole.iter().filter(|it| it.parameters == parameters), Path::is_cheaper_than);
+            self.add(Path { parameters, ..self.plain() }, false, pick);
+        }
+    }
+}
+
+fn price(planner: &Planner, path: &Path, parts: &[Part], bill: &mut Bill) {
+    let (prices, tops) = (&planner.prices, || parts.iter().map(|part| &part.top));
+    let (mut startup, mut total) = (0.0, tops().map(|it| it.cost.total).sum::<f64>());
+    let mut rows: f64 = tops().map(|it| it.rows).sum();
+    if path.is_parallel {
+        let workers = usize::from(path.workers);
+        startup = tops().take(workers).map(|it| it.cost.startup).reduce(f64::min).unwrap_or(0.0);
+        let share = |it: &Path| it.rows * prices.processes(it.workers) / prices.processes(path.workers);
+        rows = tops().fold(0.0, |rows, it| whole_rows(rows + share(it)));
+        // Each whole scan goes to the worker that is free first, and the busiest decides.
+        let mut busy = vec![0.0_f64; workers];
+        for whole in tops().filter(|it| !it.is_partial()) {
+            busy.sort_by(f64::total_cmp);
+            busy[0] += whole.cost.total;
+        }
+        total = tops().filter(|it| it.is_partial()).map(|it| it.cost.total).sum::<f64>() + busy.into_iter().fold(0.0, f64::max);
+    } else {
+        let started = if path.order.is_empty() { 1 } else { parts.len() };
+        startup += tops().take(started).map(|it| it.cost.startup).sum::<f64>();
+    }
+    bill.count_disabled(tops().map(|it| it.cost.disabled).sum());
+    bill.spend_amount(When::Startup, "start the partitions' scans", 1.0, startup);
+    bill.spend_amount(When::Run, "run them", 1.0, total - startup);
+    bill.spend(When::Run, "pass their rows on", 0.5 * rows, prices.row);
+    if path.operator == Operator::MergeAppend {
+        let streams = parts.len().max(2) as f64;
+        let comparisons = 2.0 * libm::log2(streams);
+        bill.spend(When::Startup, "compare their first rows", streams * comparisons, prices.operator);
+        bill.spend(When::Run, "merge their rows", rows * comparisons, prices.operator);
+    }
+    bill.give(rows);
+}
