@@ -9,8 +9,9 @@ export class ResolvedSettings {
 
   constructor(session: Session) {
     const stated = computed(() => {
-      const { profile, settings } = session.planned.value?.scenario ?? {};
-      return JSON.stringify({ version: 1, profile, settings });
+      const { profile, settings, dataset, schema, query } = session.planned.value?.scenario ?? {};
+      // A SET in the database or before the query gives settings too.
+      return JSON.stringify({ version: 1, profile, settings, dataset, schema, query });
     });
     session.watch(() => {
       const done = countRequest(session.root);

@@ -8,7 +8,9 @@ use crate::inputs::{Format, Inputs};
 use crate::report::Failure;
 
 pub fn settings(inputs: &Inputs, out: &mut dyn Write) -> Result<(), Failure> {
-    let settings = inputs.load()?.scenario.resolve_settings()?.describe();
+    let workspace = inputs.load()?;
+    let configuration = workspace.database.catalog().configuration();
+    let settings = workspace.scenario.settings_under(configuration)?.describe();
     match inputs.format.unwrap_or(Format::Text) {
         Format::Json => writeln!(out, "{}", serde_json::to_string_pretty(&settings)?)?,
         Format::Csv => return Err(Error::input("settings prints text or json, not csv").into()),

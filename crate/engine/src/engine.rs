@@ -1,6 +1,6 @@
 //! Finds the database that a scenario names, and keeps recent ones.
 
-use optimizer::settings::RunSettings;
+use optimizer::settings::{RunSettings, Settings};
 use plan::{Catalog, Error, Result};
 
 use crate::{Database, Run, Scenario};
@@ -74,6 +74,12 @@ impl Engine {
         let query = scenario.query.as_deref().unwrap_or_default();
         let seen = crate::run::up_to_query(database.clone(), query);
         Ok(seen.map_or(database, |(seen, _)| seen))
+    }
+
+    /// Those that the query would be planned with. A broken schema gives none of its own.
+    pub fn settings(&mut self, scenario: &Scenario) -> Result<Settings> {
+        let database = self.database_of_query(scenario).unwrap_or_default();
+        scenario.settings_under(database.catalog().configuration())
     }
 
     pub fn files(&self) -> Option<Database> {

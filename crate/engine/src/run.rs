@@ -62,10 +62,11 @@ impl Run {
     /// Plans the scenario's query on `database`, whatever dataset and schema the scenario names.
     pub fn new(database: Database, scenario: Scenario) -> Result<Run> {
         let start = clock::now();
-        let settings = scenario.resolve_settings()?;
+        let clock = scenario.resolve_settings()?.run;
         let text = scenario.query.clone().unwrap_or_default();
-        let (bound_on, query) = bind(database.clone().with_clock(&settings.run), &text)
+        let (bound_on, query) = bind(database.clone().with_clock(&clock), &text)
             .map_err(|error| error.in_source("query", &text))?;
+        let settings = scenario.settings_under(bound_on.catalog().configuration())?;
         let (fitted, statistics) = Fitted::new(scenario, &bound_on)?;
         let bound = Rc::new(Bound {
             given: database,
@@ -79,7 +80,9 @@ impl Run {
         let fitted = Rc::new(fitted);
         let run = plan(fitted.clone(), settings).or_else(|error| {
             let unforced = fitted.without_tree(error)?;
-            let settings = unforced.scenario.resolve_settings()?;
+            let settings = unforced
+                .scenario
+                .settings_under(bound.database.catalog().configuration())?;
             plan(Rc::new(unforced), settings)
         })?;
         run.with_known_aliases()
@@ -135,7 +138,7 @@ impl Run {
 
     /// What [`Run::new`] gives. If only beliefs differ from this run's, planning resumes from the fork.
     pub(crate) fn replan(&self, database: Database, scenario: Scenario) -> Result<Run> {
-        let mut settings = scenario.resolve_settings()?;
+        let mut settings = scenario.settings_under(self.database().catalog().configuration())?;
         // No belief can make a forced tree fit.
         let objection = self.fitted.objection_to_tree(&scenario);
         if objection.is_some() {
@@ -363,11 +366,19 @@ pub(crate) fn bind(database: Database, text: &str) -> Result<(Database, Query)> 
 
 /// The database as the statements before the last query of `text` leave it, and that query.
 pub(crate) fn up_to_query(database: Database, text: &str) -> Result<(Database, sql::Parsed)> {
-    let statements = sql::parse(text)?;
+    let mut statements = sql::parse(text)?;
     let has_others = !statements.iter().all(sql::Parsed::is_query);
-    let Some(last) = statements.into_iter().rfind(sql::Parsed::is_query) else {
+    let Some(place) = statements.iter().rposition(sql::Parsed::is_query) else {
         return Err(Error::input("there is no query to plan").with_hint("write a SELECT"));
     };
+    // The statements run without the query, so they cannot tell that a SET is meant for it.
+    for assignment in statements[..place]
+        .iter()
+        .filter_map(sql::Parsed::assignment)
+    {
+        assignment.check_name()?;
+    }
+    let last = statements.swap_remove(place);
     if has_others {
         return Ok((database.apply(&text[..last.span.start as usize])?, last));
     }

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use optimizer::Settings;
-use plan::{Error, Result};
+use plan::{Configuration, Error, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use ts_rs::TS;
@@ -141,7 +141,13 @@ impl Scenario {
 
     /// The profile's settings, with the scenario's own over them.
     pub fn resolve_settings(&self) -> Result<Settings> {
+        self.settings_under(&Configuration::default())
+    }
+
+    /// The same, with what `SET` has said between the two. So a setting that is dragged or swept always moves.
+    pub fn settings_under(&self, configuration: &Configuration) -> Result<Settings> {
         let mut settings = Settings::profile(self.profile.as_deref().unwrap_or("default"))?;
+        settings.postgres.configure(configuration)?;
         for (key, value) in self.settings.iter().flatten() {
             settings.set(key, value)?;
         }

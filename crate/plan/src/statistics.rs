@@ -205,6 +205,8 @@ pub struct Sample {
 /// What PostgreSQL's `CREATE STATISTICS` gathers about several columns of one table, all by position.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct ExtendedStatistics {
+    /// That of the declaration that asked for them, if one did.
+    pub name: Option<Name>,
     pub columns: Vec<usize>,
     pub distinct: Vec<DistinctCombinations>,
     pub dependencies: Vec<Dependency>,

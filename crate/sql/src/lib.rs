@@ -17,7 +17,7 @@ use plan::{Catalog, Error, Query, Result};
 pub use bind::{bind, bind_in_place_of, bind_query, for_numbered_rows, side_effects};
 pub use occupant::{Occupant, occupant};
 pub use statement::{Cell, Change, Configure, Insert, Rows, Source};
-pub use syntax::{Parsed, in_statement, mysql_string, statements};
+pub use syntax::{Assignment, Parsed, in_statement, mysql_string, statements};
 pub use types::named as type_named;
 
 pub fn parse(script: &str) -> Result<Vec<Parsed>> {

@@ -9,12 +9,12 @@ const SESSION: Words = Words(
 );
 
 /// What can be created, altered or dropped, and is read by the parser.
-const READ_OBJECTS: Words = Words("table view index schema sequence type domain");
+const READ_OBJECTS: Words = Words("table view index schema sequence type domain statistics");
 
 const SKIPPED_OBJECTS: Words = Words(
     "aggregate cast collation conversion database default event extension fulltext function \
      language large login operator policy proc procedure publication role rule server spatial \
-     statistics subscription synonym tablespace text trigger user xml",
+     subscription synonym tablespace text trigger user xml",
 );
 
 /// The calls by which `pg_dump` sets up a session, statistics or large objects.

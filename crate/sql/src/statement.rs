@@ -35,6 +35,7 @@ pub enum Change {
     DefineType(UserType),
     DropType(FullName),
     Configure(Configure),
+    Assign(crate::Assignment),
     /// The table's triggers, in place of those that it had.
     SetTriggers(TableId, Vec<Trigger>),
     DefineFunction(Name, Vec<Write>),
@@ -199,6 +200,7 @@ impl Change {
                 catalog.user_functions.retain(|known| *known != function)
             }
             Change::SetSequence { .. }
+            | Change::Assign(_)
             | Change::Call(_)
             | Change::Insert(_)
             | Change::Refresh { .. }

@@ -10,7 +10,7 @@ use std::error::Error;
 use std::fmt::Write;
 
 use goldenscript::{Command, Context, Runner};
-use plan::{Catalog, Query, Table};
+use plan::{Catalog, IndexDefinition, IndexOrigin, Query, Table};
 use planscope_sql::{self as sql, Cell, Change, Rows};
 
 /// Every script starts with these tables.
@@ -92,6 +92,7 @@ impl Script {
                 Rows::Query(query) => describe_query(query.clone(), ""),
             },
             Change::Skipped(kind) => format!("skip {kind}"),
+            Change::Assign(assignment) => format!("skip {}", assignment.kind),
             Change::Note(note) => format!("note: {note}"),
             _ => return String::new(),
         };
@@ -128,14 +129,13 @@ fn describe_table(table: &Table) -> String {
     for key in &table.foreign_keys {
         write!(text, "\n  foreign key ({})", names(&key.columns)).unwrap();
     }
-    for index in &table.indexes {
-        write!(
-            text,
-            "\n  index {} ({})",
-            index.name,
-            names(&index.columns().unwrap_or_default())
-        )
-        .unwrap();
+    let is_declared = |index: &&IndexDefinition| index.origin == IndexOrigin::CreateIndex;
+    for index in table.indexes.iter().filter(is_declared) {
+        let keys = list(&index.keys, |key| match key.position() {
+            Some(at) => names(&[at]),
+            None => "an expression".into(),
+        });
+        write!(text, "\n  index {} ({keys})", index.name).unwrap();
     }
     text
 }

@@ -111,7 +111,9 @@ impl Engine {
     /// Every setting, with its value under a scenario.
     #[wasm_bindgen(unchecked_return_type = "T.SettingInfo[]")]
     pub fn settings(&self, scenario: &JsScenario) -> JsResult {
-        bulk_to_js(&convert::scenario(scenario)?.resolve_settings()?.describe())
+        let scenario = convert::scenario(scenario)?;
+        let settings = self.engine.borrow_mut().settings(&scenario)?;
+        bulk_to_js(&settings.describe())
     }
 
     #[wasm_bindgen(unchecked_return_type = "T.Profile[]")]

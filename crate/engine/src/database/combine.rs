@@ -33,6 +33,8 @@ pub(crate) fn combine_partitions(
     let pages = parts.iter().filter_map(|(_, part)| part.pages).sum();
     whole.pages = if pages > 0.0 { Some(pages) } else { None };
     parts.retain(|(_, part)| part.rows > Some(0.0));
+    let visible = |(_, part): &(_, TableStatistics)| Some(part.all_visible? * part.pages? / pages);
+    whole.all_visible = parts.iter().map(visible).sum();
     for (at, column) in table.columns.iter().enumerate() {
         let mut columns = Vec::new();
         for (partition, part) in &parts {
@@ -69,6 +71,10 @@ fn combined(parts: &[(&ColumnStatistics, f64)]) -> ColumnStatistics {
         null_fraction: parts
             .iter()
             .map(|(part, rows)| Some(part.null_fraction? * rows / total))
+            .sum(),
+        width: parts
+            .iter()
+            .map(|(part, rows)| Some(part.width? * rows / total))
             .sum(),
         min: parts.iter().filter_map(|(part, _)| part.min.clone()).min(),
         max: parts.iter().filter_map(|(part, _)| part.max.clone()).max(),

@@ -143,7 +143,9 @@ impl Draft {
     /// Says which table it is of, if it can be filed at all.
     pub(crate) fn import_statistics(&mut self, entry: Entry) -> Option<String> {
         let filed = self.contents.imported.add(entry);
-        filed.map_err(|problem| self.skip_statistic(problem)).ok()
+        let name = filed.map_err(|problem| self.skip_statistic(problem)).ok()?;
+        let owner = self.catalog().indexes_named(&name.as_str().into()).next();
+        Some(owner.map_or(name, |(table, _)| table.full_name.name.to_string()))
     }
 
     /// Makes way for a schema. Tables that it does not declare come back with the next snapshot.
@@ -170,6 +172,11 @@ impl Draft {
     ) -> Result<()> {
         let (id, old) = (table.id, self.contents.table(table.id)?.clone());
         let keeps_columns = sources == Source::unchanged(&old);
+        self.contents.follow_declared(&old, &table);
+        // No row need be checked again, or generated, for an index that enforces nothing.
+        if keeps_columns && differs_only_in_indexes(&old, &table) {
+            return self.catalog_mut().replace_table(table);
+        }
         self.regather_parents(id, place)?;
         let (mut table, mut rows) = (table, None);
         if !keeps_columns && table.partitioning.is_some() {
@@ -306,7 +313,16 @@ impl Draft {
     }
 }
 
-/// Keeps what is known of the table's size, and of each column that keeps its values.
+fn differs_only_in_indexes(old: &Table, new: &Table) -> bool {
+    let as_before = Table {
+        indexes: old.indexes.clone(),
+        statistics: old.statistics.clone(),
+        ..new.clone()
+    };
+    as_before == *old
+}
+
+/// Keeps what is known of the sizes of the table and its indexes, and of each column that keeps its values.
 fn follow_statistics(statistics: &mut Statistics, id: TableId, sources: &[Source]) {
     let Some(old) = statistics.table(id) else {
         return;
@@ -316,11 +332,16 @@ fn follow_statistics(statistics: &mut Statistics, id: TableId, sources: &[Source
         _ => Default::default(),
     };
     let columns = sources.iter().map(column).collect();
+    let mut indexes = old.indexes.clone();
+    if sources.iter().any(|it| matches!(it, Source::Converted(..))) {
+        indexes.iter_mut().for_each(|index| index.keys.clear());
+    }
     let followed = TableStatistics {
         rows: old.rows,
         pages: old.pages,
         all_visible: old.all_visible,
         columns,
+        indexes,
         ..TableStatistics::default()
     };
     statistics.set(id, followed);

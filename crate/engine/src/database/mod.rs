@@ -6,10 +6,12 @@
 mod combine;
 mod constraints;
 mod counts;
+mod declared;
 mod draft;
 mod fill;
 mod generated;
 mod partitions;
+mod planner_settings;
 mod script;
 mod settle;
 mod unknown;

@@ -17,6 +17,10 @@ impl Draft {
 
     /// Sends each row to the partition that admits it.
     pub(super) fn route(&mut self, table: &Table, rows: &exec::Table, place: &Place) -> Result<()> {
+        // The worker that only plans lacks the earlier rows, which the parent must gather too.
+        if self.contents.is_outline {
+            self.contents.rows(table)?;
+        }
         let partitions = self.partitions(table.id);
         let mut shares = vec![Vec::new(); partitions.len()];
         let keys = partition_keys(table, rows)?;
@@ -116,11 +120,6 @@ impl Draft {
 fn partition_keys(table: &Table, rows: &exec::Table) -> Result<Vec<Vector>> {
     let batch = by_position(rows.rows(), rows.columns());
     let keys = table.partitioning.as_ref().map_or(&[][..], |by| &by.keys);
-    // The worker that only plans is not sent the keys.
-    if keys.is_empty() {
-        let what = format!("filling {} while planning", table.name);
-        return Err(Error::unsupported(what));
-    }
     keys.iter().map(|key| compute(key, table, &batch)).collect()
 }
 

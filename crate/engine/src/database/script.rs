@@ -2,9 +2,10 @@
 
 use indexmap::IndexMap;
 use io::statistics::Entry;
+use optimizer::settings::PostgresSettings;
 use optimizer::{Context, Settings};
 use plan::{Error, ErrorKind, Op, Query, Result, Span, Table, TableId, Value};
-use sql::Change;
+use sql::{Assignment, Change};
 
 use super::settle::Parents;
 use super::{Database, Draft, Place};
@@ -50,15 +51,23 @@ impl Draft {
             text: if name.is_empty() { "" } else { script }.into(),
             span: Span::NONE,
         };
+        let mut misspelt = Ok(());
         for parsed in sql::statements(script) {
             let parsed = parsed?;
             place.span = parsed.span;
+            // A dump may set what only its own engine knows, but a SET just before a query is meant for us.
+            misspelt = match parsed.assignment() {
+                Some(assignment) => misspelt.and_then(|()| assignment.check_name()),
+                None if parsed.is_change() => Ok(()),
+                None => misspelt,
+            };
             if !parsed.is_query() {
                 let done =
                     self.run_statement(&parsed, &script[parsed.span.range()], &place, &mut summary);
                 done.map_err(|error| sql::in_statement(error, script, parsed.span))?;
                 continue;
             }
+            misspelt.clone()?;
             summary.last_query = Some(parsed.span);
             if let Some(on_query) = &mut on_query {
                 on_query(&self.snapshot()?, parsed.span)?;
@@ -86,12 +95,15 @@ impl Draft {
         (session.clock, session.statements) = (Some(session.now()), session.statements + 1);
         for change in self.bind_statement(parsed, place)? {
             match change {
-                Change::Skipped(kind)
-                    if kind.ends_with("relation_stats") || kind.ends_with("attribute_stats") =>
-                {
+                Change::Skipped(kind) if kind.starts_with("SELECT pg_restore_") => {
                     self.import_statistics(Entry::from_call(text));
                 }
-                Change::Skipped(kind) => *summary.skipped.entry(kind).or_default() += 1,
+                Change::Assign(it) if PostgresSettings::is_for_planner(&it.name) => {
+                    self.assign(it)?
+                }
+                Change::Skipped(kind) | Change::Assign(Assignment { kind, .. }) => {
+                    *summary.skipped.entry(kind).or_default() += 1
+                }
                 change => self.perform(change, place)?,
             }
         }

@@ -52,6 +52,7 @@ impl Draft {
         } = &mut self.contents;
         imported.apply(catalog, statistics, inferred)?;
         self.combine_statistics();
+        self.contents.analyze_declared();
         Ok(Database(Rc::new(self.contents.clone())))
     }
 

@@ -282,7 +282,11 @@ impl Draft {
         }
         let mut tables = IndexSet::new();
         for entry in export.entries {
-            tables.extend(self.import_statistics(entry));
+            if view == io::statistics::SETTINGS_VIEW {
+                self.import_setting(&entry);
+            } else {
+                tables.extend(self.import_statistics(entry));
+            }
         }
         let mut notes = vec![format!("Read as an export of {view}.")];
         notes.extend(self.take_notes());

@@ -133,6 +133,7 @@ impl Draft {
             } else {
                 columns[position] = widened_for(name, &old, &new)?;
                 widened.columns[position].ty = columns[position].ty;
+                widened.retype_in_indexes(position);
             }
         }
         loaded.rows = exec::Table::new(added);

@@ -4,8 +4,8 @@
 //! each figure grows, and so what it is at any other.
 //!
 //! The file is tab-separated. A table's line has its name, rows and their growth. A column's has
-//! its name, distinct values, their growth, the growth of the values themselves, NULLs and bounds.
-//! Four lists follow, a line each: common values, their counts, the histogram, and its cells in the
+//! its name, distinct values, their growth, the growth of the values themselves, NULLs, width,
+//! correlation and bounds. Four lists follow, a line each: common values, their counts, the histogram, and its cells in the
 //! shipped rows, which are all of a lookup table's or the most referenced of a larger one's.
 //! A growth `g` means that the figure is proportional to `scale^g`.
 
@@ -89,9 +89,16 @@ fn summary(column: &ColumnStatistics, half: &ColumnStatistics, rows: usize) -> S
         growth(column.distinct, half.distinct),
         growth(greatest(column), greatest(half)).round(),
         (column.null_fraction.unwrap_or_default() * rows as f64).round(),
+        rounded(column.width, 100.0),
+        rounded(column.correlation, 10_000.0),
     ];
     let figures = figures.map(Value::Double);
     list(figures.iter().chain(&column.min).chain(&column.max))
+}
+
+/// To a whole number of `parts`. Adding 0 takes the sign from a negative zero.
+fn rounded(figure: Option<f64>, parts: f64) -> f64 {
+    (figure.unwrap_or_default() * parts).round() / parts + 0.0
 }
 
 fn thinned(histogram: &[Value]) -> impl Iterator<Item = &Value> {
@@ -167,7 +174,14 @@ fn read_column(
     factor: f64,
 ) -> ColumnStatistics {
     let mut summary = fields(lines.next()).skip(1);
-    let [distinct, distinct_growth, value_growth, nulls] = numbers(&mut summary);
+    let [
+        distinct,
+        distinct_growth,
+        value_growth,
+        nulls,
+        width,
+        correlation,
+    ] = numbers(&mut summary);
     let stretch = libm::pow(factor, value_growth);
     let stretched = |value| match value {
         Value::Int(key) if key > 1 => Value::Int((key as f64 * stretch).ceil() as i64),
@@ -183,6 +197,8 @@ fn read_column(
     ColumnStatistics {
         distinct: Some((distinct * libm::pow(factor, distinct_growth)).round()),
         null_fraction: Some(nulls / rows),
+        width: Some(width).filter(|&width| width > 0.0),
+        correlation: Some(correlation),
         min: bounds.next(),
         max: bounds.next(),
         // At another scale, other keys are the common ones.

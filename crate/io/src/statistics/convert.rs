@@ -8,14 +8,26 @@ use super::entry::fraction;
 use super::{Entry, TableEntries, extended};
 
 /// What had to be skipped.
-#[derive(Default)]
 pub(super) struct Problems {
     /// The table or column that is being read.
     subject: String,
-    found: Vec<Error>,
+    pub found: Vec<Error>,
 }
 
 impl Problems {
+    pub fn of(subject: &str) -> Problems {
+        Problems {
+            subject: subject.into(),
+            found: Vec::new(),
+        }
+    }
+
+    /// The rows and the pages in a row of `pg_class`. What was never analyzed has −1 rows.
+    pub fn size(&mut self, entry: &Entry) -> (Option<f64>, Option<f64>) {
+        let [rows, pages] = ["reltuples", "relpages"].map(|field| self.skip(entry.number(field)));
+        (rows.filter(|&it| it >= 0.0), pages.filter(|&it| it > 0.0))
+    }
+
     /// What was read, or else nothing.
     pub fn skip<T: Default>(&mut self, read: Result<T>) -> T {
         read.unwrap_or_else(|error| {
@@ -33,16 +45,12 @@ impl TableEntries {
         table: &Table,
         statistics: &mut TableStatistics,
     ) -> Vec<Error> {
-        let mut problems = Problems {
-            subject: table.name.to_string(),
-            found: Vec::new(),
-        };
+        let mut problems = Problems::of(&table.name);
         if let Some(size) = &self.size {
-            // A table that was never analyzed has −1 rows.
-            let rows = problems.skip(size.number("reltuples"));
-            statistics.rows = rows.filter(|&rows| rows >= 0.0).or(statistics.rows);
-            let pages = problems.skip(size.number("relpages"));
-            statistics.pages = pages.filter(|&pages| pages > 0.0);
+            let (rows, pages) = problems.size(size);
+            (statistics.rows, statistics.pages) = (rows.or(statistics.rows), pages);
+            let visible = problems.skip(size.number("relallvisible")).zip(pages);
+            statistics.all_visible = visible.map(|(some, all)| (some / all).clamp(0.0, 1.0));
         }
         let has_heirs = catalog.has_heirs(table);
         statistics.extended.clear();
@@ -67,7 +75,8 @@ impl TableEntries {
         let columns = fitting(&self.columns, false)
             .map(|(name, entry)| ColumnDefinition::new(name, infer_type(entry)));
         let table = Table::new(full_name.name.clone(), columns.collect());
-        if table.columns.is_empty() {
+        let kind = self.size.as_ref().and_then(|size| size.get("relkind"));
+        if table.columns.is_empty() || matches!(kind, Some("i" | "I")) {
             return None;
         }
         Some(Table { full_name, ..table })
@@ -110,7 +119,7 @@ fn infer_type(entry: &Entry) -> DataType {
         .unwrap_or(Text)
 }
 
-fn column(
+pub(super) fn column(
     entry: &Entry,
     ty: DataType,
     rows: Option<f64>,
@@ -118,7 +127,8 @@ fn column(
 ) -> ColumnStatistics {
     let common = problems.skip(common_values(entry, ty));
     let histogram = problems.skip(histogram(entry, ty));
-    let distinct = match problems.skip(entry.number("n_distinct")) {
+    let stated = problems.skip(entry.number("n_distinct"));
+    let distinct = match stated {
         // A negative count is a share of the rows.
         Some(share) if share < 0.0 => rows.map(|rows| (share.max(-1.0) * -rows).round()),
         count => count.filter(|&count| count > 0.0),
@@ -127,6 +137,13 @@ fn column(
     let seen = histogram.iter().chain(common.iter().map(|one| &one.value));
     ColumnStatistics {
         distinct,
+        distinct_is_share: stated.is_some_and(|count| count < 0.0),
+        width: problems
+            .skip(entry.number("avg_width"))
+            .filter(|&width| width > 0.0),
+        correlation: problems
+            .skip(entry.number("correlation"))
+            .map(|it| it.clamp(-1.0, 1.0)),
         null_fraction: problems.skip(nulls.map(|nulls| fraction("null_frac", nulls)).transpose()),
         min: seen.clone().min().cloned(),
         max: seen.max().cloned(),

@@ -18,13 +18,15 @@ impl Entry {
     /// Reads the arguments of a call such as `pg_restore_relation_stats('relpages', '76'::integer, …)`.
     pub fn from_call(call: &str) -> Entry {
         let (mut arguments, mut argument) = (Vec::new(), String::new());
-        let (mut is_quoted, mut is_cast) = (false, false);
+        let (mut is_quoted, mut is_cast, mut has_escapes) = (false, false, false);
         let mut chars = call.chars().skip_while(|&c| c != '(').skip(1).peekable();
         while let Some(c) = chars.next() {
             match c {
                 '\'' if !is_quoted || chars.next_if_eq(&'\'').is_none() => is_quoted = !is_quoted,
+                '\\' if is_quoted && has_escapes => argument.extend(chars.next()),
+                'E' if !is_quoted && chars.peek() == Some(&'\'') => has_escapes = true,
                 ',' if !is_quoted => {
-                    is_cast = false;
+                    (is_cast, has_escapes) = (false, false);
                     arguments.push(std::mem::take(&mut argument));
                 }
                 ':' | ')' if !is_quoted => is_cast = true,
@@ -41,6 +43,11 @@ impl Entry {
 
     pub(super) fn get(&self, field: &str) -> Option<&str> {
         self.0.get(field).map(String::as_str)
+    }
+
+    /// The name and the value of a row of `pg_settings`.
+    pub fn setting(&self) -> Option<(&str, &str)> {
+        self.get("name").zip(self.get("setting"))
     }
 
     pub(super) fn table(&self) -> Option<WrittenName> {

@@ -1,4 +1,4 @@
-//! CSV of `pg_class`, `pg_stats` and `pg_stats_ext`.
+//! CSV of `pg_class`, `pg_stats`, `pg_stats_ext` and `pg_settings`.
 
 use std::collections::BTreeSet;
 
@@ -9,11 +9,22 @@ use super::Entry;
 use crate::csv::{Dialect, Escape, Records};
 use crate::text::TextDecoder;
 
+pub const SETTINGS_VIEW: &str = "pg_settings";
+/// Any table may have a `name` and a `setting`, so an export of settings is also told by one of these.
+const TELLING_SETTINGS: [&str; 5] = [
+    "work_mem",
+    "_page_cost",
+    "effective_cache_size",
+    "enable_seqscan",
+    "boot_val",
+];
+
 /// Each view, with two fields that no other table is likely to have together.
-const VIEWS: [(&str, [&str; 2]); 3] = [
+const VIEWS: [(&str, [&str; 2]); 4] = [
     ("pg_class", ["relname", "reltuples"]),
     ("pg_stats", ["attname", "null_frac"]),
     ("pg_stats_ext", ["attnames", "dependencies"]),
+    (SETTINGS_VIEW, ["name", "setting"]),
 ];
 
 /// How many lines may be tried as the header. A title, or what `psql` echoed, may come before it.
@@ -30,7 +41,9 @@ pub fn exported_view(start: &[u8]) -> Option<(u8, &'static str)> {
         let names = line
             .split(char::from(delimiter))
             .map(|name| name.trim_matches(['"', ' ']).to_lowercase());
-        Some((delimiter, view_with(&names.collect::<Vec<_>>())?))
+        let view = view_with(&names.collect::<Vec<_>>())?;
+        let is_told = || TELLING_SETTINGS.iter().any(|name| start.contains(name));
+        (view != SETTINGS_VIEW || is_told()).then_some((delimiter, view))
     })
 }
 

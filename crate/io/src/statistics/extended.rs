@@ -33,10 +33,8 @@ pub(super) fn read(
     table: &Table,
     problems: &mut Problems,
 ) -> Result<ExtendedStatistics> {
-    let mut columns = Vec::new();
-    for name in entry.array("attnames")?.iter().flatten() {
-        columns.push(table.column(name)?);
-    }
+    let name = entry.get("statistics_name");
+    let columns = columns(entry, name, table)?;
     let distinct = problems.skip(figures(entry, "n_distinct"));
     let dependencies = problems.skip(figures(entry, "dependencies"));
     // Dropped columns leave gaps in PostgreSQL's numbers, but the names are listed in their order.
@@ -64,11 +62,28 @@ pub(super) fn read(
         })
     };
     Ok(ExtendedStatistics {
+        name: name.map(Into::into),
         distinct: distinct.iter().filter_map(combinations).collect(),
         dependencies: dependencies.iter().filter_map(dependency).collect(),
         common: problems.skip(common_combinations(entry, table, &columns)),
         columns,
     })
+}
+
+/// A dump leaves them to the declaration.
+fn columns(entry: &Entry, name: Option<&str>, table: &Table) -> Result<Vec<usize>> {
+    let listed = entry.array("attnames")?;
+    if !listed.is_empty() {
+        return listed
+            .iter()
+            .flatten()
+            .map(|name| table.column(name))
+            .collect();
+    }
+    let name = name.unwrap_or_default();
+    let declared = table.statistics.iter().find(|object| *object.name == *name);
+    let missing = || Error::input(format!("{name} is on an expression, or is not declared"));
+    Ok(declared.ok_or_else(missing)?.columns.clone())
 }
 
 fn figures(entry: &Entry, field: &str) -> Result<Vec<(Vec<i32>, f64)>> {

@@ -1,5 +1,5 @@
 //! Statistics exported from PostgreSQL: the calls that `pg_dump --statistics` writes, and CSV of
-//! `pg_class`, `pg_stats` and `pg_stats_ext`.
+//! `pg_class`, `pg_stats`, `pg_stats_ext` and `pg_settings`.
 //!
 //! They are kept by name and as text, so they may arrive in any order, before or after the schema. One that
 //! cannot be read is skipped and listed.
@@ -8,12 +8,14 @@ mod convert;
 mod entry;
 mod export;
 mod extended;
+mod indexes;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use entry::Entry;
-pub use export::{Export, exported_view, read_export};
+pub use export::{Export, SETTINGS_VIEW, exported_view, read_export};
+use indexes::find_index;
 use indexmap::IndexMap;
 use plan::statistics::TableStatistics;
 use plan::{
@@ -21,15 +23,19 @@ use plan::{
 };
 use sql::Source;
 
-/// All that was exported under one name.
+/// All that was exported under one name, which is that of a table or of an index.
 #[derive(Clone, Debug, Default)]
 struct TableEntries {
     size: Option<Entry>,
     /// By their columns, and by whether they cover the table's children too.
     columns: IndexMap<(String, bool), Entry>,
     extended: IndexMap<(String, bool), Entry>,
+    /// A dump gives an index's expressions by their places among its keys, counted from 1.
+    numbered: BTreeMap<usize, Entry>,
     /// They are not yet in force.
     is_new: bool,
+    /// An index had their name when statistics were last put in force.
+    has_found_index: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -50,8 +56,10 @@ impl PostgresStatistics {
         let key = |columns: &str| (columns.to_owned(), entry.is_inherited());
         if let Some(column) = entry.get("attname") {
             table.columns.insert(key(column), entry);
-        } else if let Some(columns) = entry.get("attnames") {
-            table.extended.insert(key(columns), entry);
+        } else if let Some(number) = entry.get("attnum").and_then(|it| it.parse().ok()) {
+            table.numbered.insert(number, entry);
+        } else if let Some(name) = entry.get("statistics_name").or(entry.get("attnames")) {
+            table.extended.insert(key(name), entry);
         } else if entry.get("reltuples").or(entry.get("relpages")).is_some() {
             table.size = Some(entry);
         }
@@ -74,19 +82,29 @@ impl PostgresStatistics {
         for has_schema in [true, false] {
             for (name, entries) in self.all() {
                 if name.schema.is_some() == has_schema
-                    && self.find(catalog, &name).is_none()
+                    && !self.is_declared(catalog, &name)
                     && let Some(table) = entries.infer_table(catalog.name_to_create(&name))
                 {
                     inferred.push(catalog.add_table(table)?);
                 }
             }
         }
+        let mut due = Vec::new();
         for (table, entries) in self.due(catalog, statistics) {
             entries.lay_over(catalog, table, statistics.table_mut(table.id));
+            due.push(table.id);
         }
-        for entries in self.tables.values_mut().flat_map(BTreeMap::values_mut) {
-            if entries.is_new {
-                Arc::make_mut(entries).is_new = false;
+        for ((table, index), entries) in self.due_indexes(catalog, &due) {
+            entries.lay_over_index(index, statistics.table_mut(table.id));
+        }
+        for (name, namesakes) in &mut self.tables {
+            for (schema, entries) in namesakes {
+                let (schema, name) = (schema.clone(), name.clone());
+                let is_index = find_index(catalog, &WrittenName { schema, name }).is_some();
+                if entries.is_new || entries.has_found_index != is_index {
+                    let entries = Arc::make_mut(entries);
+                    (entries.is_new, entries.has_found_index) = (false, is_index);
+                }
             }
         }
         Ok(())
@@ -98,8 +116,11 @@ impl PostgresStatistics {
         for (table, entries) in self.due(catalog, statistics) {
             problems.extend(entries.lay_over(catalog, table, &mut TableStatistics::default()));
         }
+        for ((_, index), entries) in self.due_indexes(catalog, &[]) {
+            problems.extend(entries.lay_over_index(index, &mut TableStatistics::default()));
+        }
         for (name, entries) in self.all() {
-            if !entries.is_new || self.find(catalog, &name).is_some() {
+            if !entries.is_new || self.is_declared(catalog, &name) {
                 continue;
             }
             let inferred = entries.infer_table(catalog.name_to_create(&name));
@@ -125,6 +146,23 @@ impl PostgresStatistics {
     pub fn forget(&mut self, catalog: &Catalog, table: TableId) {
         for name in self.names_of(catalog, table) {
             self.tables[&name.name].remove(&name.schema);
+        }
+        if let Some(table) = catalog.table_by_id(table) {
+            for index in &table.indexes {
+                self.take_index(catalog, table, index);
+            }
+        }
+    }
+
+    /// Forgets the table's extended statistics that have these names.
+    pub fn forget_extended(&mut self, catalog: &Catalog, table: TableId, dropped: &[Name]) {
+        for dropped in dropped {
+            for name in self.names_of(catalog, table) {
+                if let Some(entries) = self.tables[&name.name].get_mut(&name.schema) {
+                    let extended = &mut Arc::make_mut(entries).extended;
+                    extended.retain(|(own, _), _| **own != **dropped);
+                }
+            }
         }
     }
 
@@ -181,6 +219,10 @@ impl PostgresStatistics {
                     .is_some_and(|found| *found.full_name() == table.full_name)
         };
         self.all().map(|(name, _)| name).filter(is_of_it).collect()
+    }
+
+    fn is_declared(&self, catalog: &Catalog, name: &WrittenName) -> bool {
+        self.find(catalog, name).is_some() || find_index(catalog, name).is_some()
     }
 
     fn find<'c>(&self, catalog: &'c Catalog, name: &WrittenName) -> Option<Relation<'c>> {
@@ -244,6 +286,7 @@ impl TableEntries {
         self.size = later.size.clone().or(self.size.take());
         self.columns.extend(later.columns.clone());
         self.extended.extend(later.extended.clone());
+        self.numbered.extend(later.numbered.clone());
         self.is_new |= later.is_new;
     }
 }

@@ -8,6 +8,7 @@ mod postgres;
 mod profiles;
 mod run;
 mod search;
+mod server;
 mod transfer;
 mod value;
 

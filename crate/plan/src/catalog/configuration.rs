@@ -41,6 +41,19 @@ impl Configuration {
         value.map_or(&[], Vec::as_slice)
     }
 
+    /// Each setting that has one value. Where the session has none, it has the database's.
+    pub fn in_force(&self) -> BTreeMap<&str, &str> {
+        let mut values = BTreeMap::new();
+        let scopes = [&self.database, &self.session].into_iter();
+        for name in scopes.chain(&self.transaction).flat_map(Values::keys) {
+            let own = Some(self.get(name)).filter(|own| !own.is_empty());
+            if let Some([value]) = own.or(self.database.get(name).map(Vec::as_slice)) {
+                values.insert(&**name, &**value);
+            }
+        }
+        values
+    }
+
     /// An empty value stands for the default.
     pub fn set(&mut self, setting: &str, value: Vec<Name>, lifetime: Lifetime) {
         match (lifetime, &mut self.transaction) {
@@ -58,6 +71,10 @@ impl Configuration {
                 self.session.insert(setting.into(), value);
             }
         }
+    }
+
+    pub fn is_in_transaction(&self) -> bool {
+        self.transaction.is_some()
     }
 
     pub fn begin_transaction(&mut self) {

@@ -21,6 +21,8 @@ pub struct IndexDefinition {
     pub keys: Vec<IndexKey>,
     /// The columns of INCLUDE.
     pub included: Vec<usize>,
+    /// What the index itself calls its keys and then those columns, such as `lower` for `lower(email)`.
+    pub column_names: Vec<Name>,
     /// A partial index holds only the rows for which this is true.
     pub predicate: Option<Expr>,
     pub is_unique: bool,
@@ -48,6 +50,7 @@ pub enum IndexOrigin {
     CreateIndex,
     PrimaryKey,
     Unique,
+    Exclusion,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -94,13 +97,15 @@ impl IndexDefinition {
     /// A B-tree with no options.
     pub fn on_columns(name: Name, table: &Table, columns: &[usize], origin: IndexOrigin) -> Self {
         let keys = columns.iter().map(|&at| IndexKey::column(table, at));
+        let names = columns.iter().map(|&at| &table.columns[at].exact_name);
         IndexDefinition {
             name,
             kind: IndexKind::BTree,
             keys: keys.collect(),
             included: Vec::new(),
+            column_names: names.cloned().collect(),
             predicate: None,
-            is_unique: origin != IndexOrigin::CreateIndex,
+            is_unique: matches!(origin, IndexOrigin::PrimaryKey | IndexOrigin::Unique),
             origin,
             plain_name: None,
             parent: None,
@@ -122,6 +127,17 @@ impl IndexDefinition {
 
     pub fn is_named(&self, name: &str) -> bool {
         same_name(&self.name, name)
+    }
+
+    /// By either of its names.
+    pub fn answers_to(&self, name: &str) -> bool {
+        self.is_named(name) || self.plain_name.iter().any(|own| same_name(own, name))
+    }
+
+    /// Whether both hold the same entries in the same order.
+    pub fn is_like(&self, other: &IndexDefinition) -> bool {
+        (&self.kind, &self.keys, &self.included) == (&other.kind, &other.keys, &other.included)
+            && (&self.predicate, self.is_unique) == (&other.predicate, other.is_unique)
     }
 
     pub fn exprs_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
@@ -148,6 +164,47 @@ impl Table {
             }
         }
         all
+    }
+
+    /// The indexes whose names are not in `later`, each with its new name, unless it was dropped.
+    pub fn index_successors(&self, later: &Table) -> Vec<(Name, Option<Name>)> {
+        let mut added: Vec<_> = later.indexes_not_in(self).collect();
+        let successor = |gone: &IndexDefinition| {
+            let renamed = added.extract_if(.., |index| index.is_like(gone)).next();
+            (gone.name.clone(), renamed.map(|index| index.name.clone()))
+        };
+        self.indexes_not_in(later).map(successor).collect()
+    }
+
+    /// Those whose names `other` does not have.
+    pub fn indexes_not_in(&self, other: &Table) -> impl Iterator<Item = &IndexDefinition> {
+        let is_lacking =
+            |index: &&IndexDefinition| other.indexes.iter().all(|it| it.name != index.name);
+        self.indexes.iter().filter(is_lacking)
+    }
+
+    /// Makes the indexes follow a column to its new type and collation. Expressions go on through casts.
+    pub fn retype_in_indexes(&mut self, position: usize) {
+        let column = IndexKey::column(self, position);
+        let follow = |expr: &Expr| {
+            expr.replace(&mut |part| {
+                (part.as_column() == column.expr.as_column())
+                    .then(|| column.expr.clone().cast(part.ty))
+            })
+        };
+        for index in &mut self.indexes {
+            index.predicate = index.predicate.as_ref().map(follow);
+            for key in &mut index.keys {
+                if key.position() != Some(position) {
+                    key.expr = follow(&key.expr);
+                    continue;
+                }
+                key.expr = column.expr.clone();
+                if key.serves == KeyServes::All {
+                    key.by_bytes = column.by_bytes;
+                }
+            }
+        }
     }
 
     /// What the simpler cost models use: the indexes declared on bare columns, then one for each key.

@@ -46,6 +46,8 @@ pub struct Catalog {
     by_name: BTreeMap<Name, Vec<Entry>>,
     /// Each parent with each of its partitions and heirs.
     family: BTreeSet<(TableId, TableId)>,
+    /// The exact name of each index, with its table.
+    index_owners: BTreeSet<(Name, TableId)>,
     /// The tables that may have awaited keys.
     awaiting: BTreeSet<TableId>,
     /// Those that were created, or named by a declaration.
@@ -85,6 +87,18 @@ impl Catalog {
 
     fn position(&self, id: TableId) -> Option<usize> {
         self.tables.binary_search_by_key(&id, |table| table.id).ok()
+    }
+
+    /// The indexes of exactly this name, in any schema.
+    pub fn indexes_named(
+        &self,
+        name: &Name,
+    ) -> impl Iterator<Item = (&Arc<Table>, &IndexDefinition)> + use<'_> {
+        let all = (name.clone(), TableId(0))..=(name.clone(), TableId(u32::MAX));
+        self.index_owners.range(all).filter_map(|(name, owner)| {
+            let table = self.table_by_id(*owner)?;
+            Some((table, table.indexes.iter().find(|it| it.name == *name)?))
+        })
     }
 
     /// The table's partitions, or the tables that inherit from it.
@@ -232,6 +246,8 @@ impl Catalog {
         self.enter(&table.full_name, Entry::Table(id));
         self.family
             .extend(table.parents.iter().map(|&parent| (parent, id)));
+        self.index_owners
+            .extend(table.indexes.iter().map(|index| (index.name.clone(), id)));
         if !table.awaited_keys.is_empty() {
             self.awaiting.insert(id);
         }
@@ -260,6 +276,9 @@ impl Catalog {
         self.leave(&table.full_name, Entry::Table(table.id));
         for &parent in &table.parents {
             self.family.remove(&(parent, table.id));
+        }
+        for index in &table.indexes {
+            self.index_owners.remove(&(index.name.clone(), table.id));
         }
     }
 

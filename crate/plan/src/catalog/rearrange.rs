@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Catalog, Constraint, Table, TableId, Trigger};
+use super::{Catalog, Constraint, IndexDefinition, Table, TableId, Trigger};
 use crate::{ColumnId, Expr};
 
 /// For each old position the new one, unless the column was dropped.
@@ -26,6 +26,11 @@ impl Moves {
         let Some(moved) = moved else { return false };
         *columns = moved;
         true
+    }
+
+    /// Renumbers an index's columns, and says whether all of them are still there.
+    pub fn follow_index(&self, index: &mut IndexDefinition) -> bool {
+        self.follow(&mut index.included) && index.exprs_mut().all(|expr| self.follow_in(expr))
     }
 
     fn follow_in(&self, formula: &mut Expr) -> bool {
@@ -54,9 +59,9 @@ impl Table {
         }
         self.primary_key.take_if(|key| !moves.follow(key));
         self.unique.retain_mut(|key| moves.follow(key));
-        self.indexes.retain_mut(|index| {
-            moves.follow(&mut index.included) && index.exprs_mut().all(|it| moves.follow_in(it))
-        });
+        self.indexes.retain_mut(|index| moves.follow_index(index));
+        self.statistics
+            .retain_mut(|it| moves.follow(&mut it.columns));
         self.awaited_keys
             .retain_mut(|key| moves.follow(&mut key.columns));
         self.foreign_keys.retain_mut(|key| {

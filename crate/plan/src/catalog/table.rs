@@ -118,6 +118,17 @@ pub enum Constraint {
     ForeignKey(Vec<usize>),
 }
 
+/// What CREATE STATISTICS asks ANALYZE to gather about several columns together.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StatisticsObject {
+    pub name: Name,
+    pub columns: Vec<usize>,
+    /// Whether to count distinct combinations, measure dependencies and list common combinations.
+    pub distinct: bool,
+    pub dependencies: bool,
+    pub common: bool,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Table {
     pub id: TableId,
@@ -134,6 +145,7 @@ pub struct Table {
     pub awaited_keys: Vec<AwaitedKey>,
     /// In the order of their creation, with those of keys.
     pub indexes: Vec<IndexDefinition>,
+    pub statistics: Vec<StatisticsObject>,
     /// The percentage of each page that new rows fill, if it was stated.
     pub fill_factor: Option<u8>,
     pub constraint_names: Vec<(Name, Constraint)>,
@@ -163,6 +175,7 @@ impl Table {
             foreign_keys: Vec::new(),
             awaited_keys: Vec::new(),
             indexes: Vec::new(),
+            statistics: Vec::new(),
             fill_factor: None,
             constraint_names: Vec::new(),
             parents: Vec::new(),

@@ -38,9 +38,13 @@ impl Header {
 impl Binder<'_> {
     /// `expr` has been bound, so its subqueries have their names.
     pub(super) fn header(&mut self, expr: &ast::Expr) -> Name {
+        self.suggested_name(expr).unwrap_or(UNNAMED.into())
+    }
+
+    pub(super) fn suggested_name(&mut self, expr: &ast::Expr) -> Option<Name> {
         match self.header_of(expr) {
-            Header::None => UNNAMED.into(),
-            Header::Weak(name) | Header::Strong(name) => name,
+            Header::None => None,
+            Header::Weak(name) | Header::Strong(name) => Some(name),
         }
     }
 

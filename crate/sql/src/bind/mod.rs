@@ -62,6 +62,7 @@ pub fn bind(parsed: &Parsed, catalog: &Catalog) -> Result<Vec<Change>> {
         Syntax::Configure(settings) => {
             Ok(settings.iter().cloned().map(Change::Configure).collect())
         }
+        Syntax::Assignment(assignment) => Ok(vec![Change::Assign(assignment.clone())]),
         Syntax::Trigger(kind, trigger) => {
             let skipped = Change::Skipped(kind.clone());
             Ok(binder

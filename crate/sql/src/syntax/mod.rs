@@ -1,5 +1,6 @@
 //! From text to syntax trees.
 
+mod assignment;
 pub(crate) mod chain;
 pub(crate) mod ddl;
 mod deep;
@@ -11,6 +12,7 @@ mod operators;
 mod respell;
 mod script;
 mod setting;
+mod setting_names;
 mod spans;
 mod split;
 pub(crate) mod tokens;
@@ -25,6 +27,7 @@ use sqlparser::parser::{Parser, ParserError};
 use sqlparser::tokenizer::{Token, TokenWithSpan};
 
 use crate::limits;
+pub use assignment::Assignment;
 use dialect::Lenient;
 pub(crate) use function::FunctionHead;
 pub use mysql::mysql_string;
@@ -51,6 +54,13 @@ impl Parsed {
         matches!(self.syntax, Syntax::Query(_))
     }
 
+    pub fn assignment(&self) -> Option<&Assignment> {
+        match &self.syntax {
+            Syntax::Assignment(assignment) => Some(assignment),
+            _ => None,
+        }
+    }
+
     /// Whether it creates, changes or fills a table or a view.
     pub fn is_change(&self) -> bool {
         match &self.syntax {
@@ -70,6 +80,7 @@ pub(crate) enum Syntax {
     Copy(Copy),
     Definition(ddl::Definition),
     Configure(Vec<crate::Configure>),
+    Assignment(Assignment),
     /// With its kind, as it is never run.
     Trigger(String, TriggerStatement),
     /// The same, with what its body could write.

@@ -10,7 +10,7 @@ use sqlparser::ast::{OnConflictAction, OnInsert};
 use super::ddl::{Action, Definition, Element};
 use super::split::{END_OF_DUMP, Flavor, Piece, Splitter};
 use super::tokens::Tokens;
-use super::{Parsed, Syntax, function, parse_text, setting, trigger};
+use super::{Assignment, Parsed, Syntax, function, parse_text, setting, trigger};
 use crate::{Configure, names, skip};
 
 /// Every script that `pg_dump` writes has this statement.
@@ -78,6 +78,11 @@ impl Script<'_> {
             let configured = setting::parse(&kind, &text, piece.flavor);
             if !configured.is_empty() {
                 return unparsed(Syntax::Configure(configured));
+            }
+            if piece.flavor == Flavor::Standard
+                && let Some(assignment) = Assignment::read(&kind, &text, piece.range.start)
+            {
+                return unparsed(Syntax::Assignment(assignment));
             }
             // In MySQL a database is a schema, and its tables go with it.
             if kind != "DROP DATABASE" || piece.flavor != Flavor::MySql {

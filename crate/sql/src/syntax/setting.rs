@@ -8,7 +8,7 @@ use super::split::Flavor;
 use super::words;
 use crate::{Configure, names};
 
-/// Other settings change no result, and are skipped.
+/// Other settings change no result.
 const SETTINGS: &[&str] = &[
     SEARCH_PATH,
     "timezone",
@@ -28,13 +28,7 @@ const SETTINGS: &[&str] = &[
 
 /// What a statement of this kind configures.
 pub(super) fn parse(kind: &str, statement: &str, flavor: Flavor) -> Vec<Configure> {
-    let tokens = || {
-        let mut tokens = Tokenizer::new(&Lenient::new(flavor), statement)
-            .tokenize()
-            .unwrap_or_default();
-        tokens.retain(|token| !matches!(token, Token::Whitespace(_)));
-        tokens
-    };
+    let tokens = || tokens(statement, flavor);
     match kind {
         "BEGIN" | "START" => vec![Configure::BeginTransaction],
         "COMMIT" | "END" => vec![Configure::EndTransaction],
@@ -55,6 +49,14 @@ pub(super) fn parse(kind: &str, statement: &str, flavor: Flavor) -> Vec<Configur
         "SELECT set_config" => set_config(&tokens()).into_iter().collect(),
         _ => Vec::new(),
     }
+}
+
+pub(super) fn tokens(statement: &str, flavor: Flavor) -> Vec<Token> {
+    let mut tokens = Tokenizer::new(&Lenient::new(flavor), statement)
+        .tokenize()
+        .unwrap_or_default();
+    tokens.retain(|token| !matches!(token, Token::Whitespace(_)));
+    tokens
 }
 
 /// MySQL sets several at once, among variables of the user's.
@@ -125,7 +127,7 @@ fn known(name: &str) -> Option<&'static str> {
     settings.find(|setting| setting.eq_ignore_ascii_case(name))
 }
 
-fn value(token: &Token) -> Option<Name> {
+pub(super) fn value(token: &Token) -> Option<Name> {
     match token {
         Token::Word(word) if word.quote_style.is_none() => {
             Some(word.value.to_ascii_lowercase().into())
@@ -136,7 +138,7 @@ fn value(token: &Token) -> Option<Name> {
     }
 }
 
-fn is_word(token: Option<&Token>, wanted: &str) -> bool {
+pub(super) fn is_word(token: Option<&Token>, wanted: &str) -> bool {
     token.is_some_and(|token| words::is_word(token, wanted))
 }
 

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use plan::{
-    Catalog, ColumnId, Constraint, Error, Expr, FullName, Name, Relation, Result, Table, TableId,
-    UserType, View, same_name,
+    Catalog, ColumnId, Constraint, Error, Expr, FullName, IndexOrigin, Name, Relation, Result,
+    Table, TableId, UserType, View, same_name,
 };
 use sqlparser::ast::{self, Ident, ObjectName};
 
 use super::element::{Definer, check_name};
+use super::partition_indexes;
 use crate::bind::{Binder, coerce};
 use crate::syntax::Flavor;
 use crate::syntax::ddl::{Action, Element, TypeName};
@@ -35,7 +36,7 @@ impl<'a> Binder<'a> {
         // A partitioned table's rows are gathered from its partitions, so they come first.
         changes.extend(descendants.into_iter().rev());
         changes.push(definer.into_change());
-        Ok(changes)
+        Ok(partition_indexes::follow(self.catalog, changes, is_only))
     }
 
     /// A child's columns follow its parent's. Its keys and indexes are its own.
@@ -106,7 +107,10 @@ impl<'a> Binder<'a> {
             }
             Action::DropConstraint(name) => drop_constraint(table, &name.value),
             Action::RenameConstraint(old, new) => rename_constraint(table, &old.value, new),
-            Action::DropPrimaryKey => drop_key(table, &Constraint::PrimaryKey),
+            Action::DropPrimaryKey => {
+                (table.indexes).retain(|index| index.origin != IndexOrigin::PrimaryKey);
+                drop_key(table, &Constraint::PrimaryKey)
+            }
             Action::Rename(new) => rename(&mut table.name, &mut table.full_name, new),
             Action::SetSchema(schema) => table.full_name.schema = names::exact(schema),
             Action::Attach(child, bounds) => {
@@ -119,6 +123,9 @@ impl<'a> Binder<'a> {
             Action::Detach(child) => {
                 let mut child = Table::clone(self.table(child)?);
                 child.bounds = None;
+                for index in &mut child.indexes {
+                    index.parent = None;
+                }
                 child.parents.retain(|&parent| parent != table.id);
                 definer.changes.push(Change::redefine(child));
             }
@@ -207,6 +214,7 @@ impl<'a> Binder<'a> {
                 });
             sources[at] = Source::Converted(origin, converted);
         }
+        table.columns[at].by_bytes = new.by_bytes;
         retype(table, at, ty);
         (table.columns[at].typing, table.columns[at].collation) = (new.typing, new.collation);
         Ok(())
@@ -265,7 +273,7 @@ impl<'a> Binder<'a> {
         changes
     }
 
-    /// Drops indexes, or renames one. One that we do not find was on an expression, or on some of the rows.
+    /// Drops indexes, or renames one. One that we do not find is of a kind that we left out.
     pub(super) fn alter_indexes(
         &self,
         names: &[ObjectName],
@@ -290,7 +298,21 @@ impl<'a> Binder<'a> {
         if altered.is_empty() {
             return Ok(self.skipped());
         }
-        Ok(altered.into_iter().map(Change::redefine).collect())
+        let changes = altered.into_iter().map(Change::redefine).collect();
+        Ok(partition_indexes::follow(self.catalog, changes, false))
+    }
+
+    pub(super) fn attach_index(&self, whole: &ObjectName, part: &ObjectName) -> Vec<Change> {
+        let Some(owner) = index_owner(self.catalog, part, self.tokens.flavor) else {
+            return self.skipped();
+        };
+        let mut table = Table::clone(owner);
+        for index in &mut table.indexes {
+            if index.is_named(&names::last(part).value) {
+                index.parent = Some(names::exact(names::last(whole)));
+            }
+        }
+        vec![Change::redefine(table)]
     }
 
     fn switch_triggers(&self, table: TableId, name: Option<&Ident>, is_enabled: bool) -> Change {
@@ -323,6 +345,7 @@ pub(in crate::bind) fn retype(table: &mut Table, at: usize, ty: plan::DataType) 
     table.partition_keys_mut().iter_mut().for_each(follow);
     let formulas = table.columns.iter_mut().flat_map(|own| &mut own.generated);
     formulas.for_each(follow);
+    table.retype_in_indexes(at);
 }
 
 pub(super) fn rename(shown: &mut Name, full_name: &mut FullName, new: &ObjectName) {
@@ -363,10 +386,9 @@ fn index_owner<'c>(
 ) -> Option<&'c Arc<Table>> {
     let written = names::written(index);
     let has_it = |table: &&Arc<Table>| {
-        let indexes = table.indexes.iter().map(|index| &index.name);
-        indexes
-            .chain(table.constraint_names.iter().map(|(name, _)| name))
-            .any(|name| same_name(name, &written.name))
+        let mut constraints = table.constraint_names.iter();
+        table.indexes.iter().any(|it| it.answers_to(&written.name))
+            || constraints.any(|(name, _)| same_name(name, &written.name))
     };
     let mut owners = catalog.tables().iter().filter(has_it);
     // SQL Server writes `table.index`.
@@ -382,9 +404,10 @@ fn index_owner<'c>(
 }
 
 /// A name that we do not know is that of a CHECK, or of something else that we left out.
-fn drop_constraint(table: &mut Table, name: &str) {
-    table.indexes.retain(|index| !same_name(&index.name, name));
-    let is_dropped = |(known, _): &mut (Name, _)| same_name(known, name);
+pub(super) fn drop_constraint(table: &mut Table, name: &str) {
+    let name = own_name(table, name);
+    table.indexes.retain(|index| !index.is_named(&name));
+    let is_dropped = |(known, _): &mut (Name, _)| same_name(known, &name);
     let dropped: Vec<_> = table.constraint_names.extract_if(.., is_dropped).collect();
     for (_, constraint) in dropped {
         let mut others = table.constraint_names.iter();
@@ -406,13 +429,23 @@ fn drop_key(table: &mut Table, constraint: &Constraint) {
 }
 
 fn rename_constraint(table: &mut Table, old: &str, new: &Ident) {
-    let indexes = table
-        .indexes
-        .iter_mut()
-        .flat_map(|index| index.plain_name.iter_mut().chain([&mut index.name]));
-    for name in indexes.chain(table.constraint_names.iter_mut().map(|(name, _)| name)) {
-        if same_name(name, old) {
-            *name = new.value.as_str().into();
+    let old = own_name(table, old);
+    for index in table.indexes.iter_mut().filter(|it| it.is_named(&old)) {
+        index.name = names::exact(new);
+        if let Some(plain_name) = &mut index.plain_name {
+            *plain_name = new.value.as_str().into();
         }
     }
+    for (name, _) in &mut table.constraint_names {
+        if same_name(name, &old) {
+            *name = names::exact(new);
+        }
+    }
+}
+
+/// A statement may call an index by its plain name, unless that is PostgreSQL's name for another.
+fn own_name(table: &Table, name: &str) -> Name {
+    let own = table.indexes.iter().find(|index| index.is_named(name));
+    let found = own.or_else(|| table.indexes.iter().find(|index| index.answers_to(name)));
+    found.map_or(name.into(), |index| index.name.clone())
 }

@@ -1,12 +1,15 @@
 //! Columns, keys and the other parts of a table's definition.
 
 use plan::{
-    AwaitedKey, ColumnDefinition, ColumnId, Constraint, DataType, Error, ErrorKind,
-    IndexDefinition, IndexOrigin, Numbering, NumberingKind, Partitioning, Result, Sequence, Table,
-    Typing, WrittenName, same_name,
+    AwaitedKey, ColumnDefinition, ColumnId, Constraint, DataType, Error, ErrorKind, IndexOrigin,
+    Numbering, NumberingKind, Partitioning, Result, Sequence, Table, Typing, WrittenName,
+    same_name,
 };
 use sqlparser::ast::{self, Ident, ObjectName};
 
+use super::index::add_unique;
+use super::index_names::Namer;
+use super::partition_indexes::add_parts;
 use crate::bind::Placed;
 use crate::bind::{Binder, coerce, flexible};
 use crate::syntax::Flavor;
@@ -47,21 +50,16 @@ impl Definer {
         self.table.rearrange(kept);
     }
 
-    /// Files a constraint under its own name, or under the one that PostgreSQL would give it.
-    fn name_constraint(&mut self, name: &Option<Ident>, constraint: Constraint) {
+    /// Files a foreign key under its own name, or under the one that PostgreSQL would give it.
+    fn name_foreign_key(&mut self, name: &Option<Ident>, columns: Vec<usize>) {
         let table = &self.table;
-        let (columns, suffix) = match &constraint {
-            Constraint::PrimaryKey => (&[][..], "pkey"),
-            Constraint::Unique(columns) => (&columns[..], "key"),
-            Constraint::ForeignKey(columns) => (&columns[..], "fkey"),
-        };
         let name_of = |&at: &usize| &*table.columns[at].exact_name;
-        let columns: Vec<&str> = columns.iter().map(name_of).collect();
+        let written: Vec<&str> = columns.iter().map(name_of).collect();
         let name = match name {
             Some(name) => names::exact(name),
-            None => names::made_up(&table.full_name.name, &columns, suffix),
+            None => names::made_up(&table.full_name.name, &written, "fkey"),
         };
-        self.table.constraint_names.push((name, constraint));
+        (self.table.constraint_names).push((name, Constraint::ForeignKey(columns)));
     }
 }
 
@@ -104,9 +102,18 @@ impl<'a> Binder<'a> {
             Element::ForeignKey { .. } => 2,
             _ => 1,
         });
-        ordered
-            .into_iter()
-            .try_for_each(|element| self.add_element(definer, element))
+        for element in &ordered {
+            self.add_element(definer, element)?;
+        }
+        self.add_key_indexes(&mut definer.table, &ordered)?;
+        for element in ordered {
+            if let Element::Like { table, included } = element
+                && included.indexes
+            {
+                self.copy_indexes(&mut definer.table, self.table(table)?);
+            }
+        }
+        Ok(())
     }
 
     fn add_element(&mut self, definer: &mut Definer, element: &'a Element) -> Result<()> {
@@ -139,6 +146,8 @@ impl<'a> Binder<'a> {
                 let parent = self.table(parent)?;
                 table.bounds = Some(self.bounds(parent, bounds)?);
                 self.inherit(definer, parent)?;
+                let namer = &mut Namer::new(self.catalog);
+                add_parts(namer, &mut definer.table, parent, &parent.indexes);
             }
             Element::PartitionBy(keys) => {
                 let mut bound = Vec::new();
@@ -157,6 +166,8 @@ impl<'a> Binder<'a> {
             Element::Collation(name, collation) => {
                 let at = self.position(table, name)?;
                 table.columns[at].collation = super::types::collation(collation);
+                table.columns[at].by_bytes = super::types::is_bytewise(collation);
+                table.retype_in_indexes(at);
             }
             Element::Default(name, value) => {
                 let at = self.position(table, name)?;
@@ -193,56 +204,26 @@ impl<'a> Binder<'a> {
                 order.insert(place, at);
                 definer.rearrange(&order);
             }
-            Element::PrimaryKey { name, columns } => {
-                let key = self.positions(table, columns)?;
-                self.add_primary_key(definer, name, key)
-                    .map_err(|error| error.at(self.tokens.ident(&columns[0])))?;
+            Element::PrimaryKey(key) => {
+                let columns = self.positions(table, &key.columns)?;
+                self.add_primary_key(definer, columns)
+                    .at(self.tokens.ident(&key.columns[0]))?;
             }
             Element::KeyFromIndex {
                 name,
                 index,
                 is_primary,
             } => {
-                let is_meant = |known: &mut IndexDefinition| same_name(&known.name, &index.value);
-                let Some(key) = table
-                    .indexes
-                    .extract_if(.., is_meant)
-                    .next()
-                    .and_then(|it| it.columns())
-                else {
-                    return Err(Error::input(format!("{} has no index {index}", table.name)));
-                };
-                table
-                    .constraint_names
-                    .retain(|(known, _)| !same_name(known, &index.value));
-                let name = Some(name.as_ref().unwrap_or(index).clone());
-                if *is_primary {
-                    table.unique.retain(|unique| *unique != key);
-                    self.add_primary_key(definer, &name, key)?;
+                let origin = if *is_primary {
+                    IndexOrigin::PrimaryKey
                 } else {
-                    definer.name_constraint(&name, Constraint::Unique(key));
-                }
-            }
-            Element::Unique { name, columns } => {
-                let key = self.positions(table, columns)?;
-                if !table.keys().any(|known| known == key) {
-                    table.unique.push(key.clone());
-                }
-                definer.name_constraint(name, Constraint::Unique(key));
-            }
-            Element::Index { name, columns } => {
-                let name: plan::Name = match name {
-                    Some(name) => name.value.as_str().into(),
-                    None => format!("{}_{}_idx", table.name, columns[0].value).into(),
+                    IndexOrigin::Unique
                 };
-                let columns = self.positions(table, columns)?;
-                let index = IndexDefinition {
-                    plain_name: Some(name.clone()),
-                    ..IndexDefinition::on_columns(name, table, &columns, IndexOrigin::CreateIndex)
-                };
-                table.indexes.retain(|old| old.name != index.name);
-                table.indexes.push(index);
+                self.key_from_index(definer, name.as_ref(), index, origin)?;
             }
+            Element::Unique(key) => add_unique(table, self.positions(table, &key.columns)?),
+            Element::Index(index) => self.add_index(definer, index)?,
+            Element::FillFactor(percent) => table.fill_factor = Some(*percent),
             Element::ForeignKey {
                 name,
                 columns,
@@ -252,7 +233,7 @@ impl<'a> Binder<'a> {
             } => {
                 let columns = self.positions(table, columns)?;
                 self.add_foreign_key(table, columns.clone(), target, referenced, *may_wait)?;
-                definer.name_constraint(name, Constraint::ForeignKey(columns));
+                definer.name_foreign_key(name, columns);
             }
         }
         Ok(())
@@ -313,12 +294,7 @@ impl<'a> Binder<'a> {
         Ok(())
     }
 
-    fn add_primary_key(
-        &mut self,
-        definer: &mut Definer,
-        name: &Option<Ident>,
-        key: Vec<usize>,
-    ) -> Result<()> {
+    pub(super) fn add_primary_key(&mut self, definer: &mut Definer, key: Vec<usize>) -> Result<()> {
         let table = &mut definer.table;
         if table.primary_key.iter().any(|known| *known != key) {
             return Err(Error::input(format!("{} has two primary keys", table.name)));
@@ -335,7 +311,6 @@ impl<'a> Binder<'a> {
             let options = SequenceOptions::default();
             self.number_column(definer, at, NumberingKind::AutoIncrement, &options);
         }
-        definer.name_constraint(name, Constraint::PrimaryKey);
         Ok(())
     }
 

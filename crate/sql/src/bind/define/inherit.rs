@@ -1,8 +1,8 @@
 //! Tables that take their columns from another: heirs, partitions and copies made with LIKE.
 
 use plan::{
-    ColumnDefinition, ColumnId, Error, Expr, IndexDefinition, Name, NumberingKind, PartitionBounds,
-    Partitioning, RangeBound, Result, Table, Value,
+    ColumnDefinition, ColumnId, Error, Expr, Name, NumberingKind, PartitionBounds, Partitioning,
+    RangeBound, Result, Table, Value,
 };
 use sqlparser::ast;
 
@@ -66,16 +66,6 @@ impl<'a> Binder<'a> {
             let moved = |key: &Vec<usize>| key.iter().map(|at| at + first).collect::<Vec<_>>();
             table.primary_key = other.primary_key.as_ref().map(moved);
             table.unique.extend(other.unique.iter().map(moved));
-            for index in &other.indexes {
-                let columns = index.columns().unwrap_or_default();
-                let first = &other.columns[columns[0]].name;
-                let name: Name = format!("{}_{first}_idx", table.name).into();
-                let copy = IndexDefinition {
-                    plain_name: Some(name.clone()),
-                    ..IndexDefinition::on_columns(name, table, &moved(&columns), index.origin)
-                };
-                table.indexes.push(copy);
-            }
         }
         Ok(())
     }

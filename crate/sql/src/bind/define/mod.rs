@@ -4,8 +4,12 @@ mod alter;
 mod domain;
 mod drop;
 mod element;
+mod index;
+mod index_names;
 mod inherit;
+mod partition_indexes;
 mod sequence;
+mod statistics;
 mod table;
 mod trigger;
 mod types;
@@ -39,6 +43,7 @@ impl<'a> Binder<'a> {
                 actions,
             } => match (self.target(name, *if_exists), actions.as_slice()) {
                 (Some(Relation::Table(table)), _) => self.alter_table(table, *is_only, actions),
+                (_, [action]) if action.adds_special_index() => Ok(self.skipped()),
                 (Some(Relation::View(view)), _) => self.alter_view(view, actions),
                 (None, _) if *if_exists => Ok(self.skipped()),
                 (None, [Action::Rename(new)]) if self.is_sequence(name) => {
@@ -52,6 +57,9 @@ impl<'a> Binder<'a> {
                 table,
                 new_name,
             } => self.alter_indexes(names, table.as_ref(), new_name.as_ref()),
+            Definition::AttachIndex { whole, part } => Ok(self.attach_index(whole, part)),
+            Definition::Statistics(new) => self.create_statistics(new),
+            Definition::DropStatistics(names) => Ok(self.drop_statistics(names)),
             Definition::Drop {
                 object,
                 names,
@@ -196,13 +204,26 @@ impl<'a> Binder<'a> {
         written: &'a ast::Expr,
         clause: &'static str,
     ) -> Result<Expr> {
+        Ok(self.named_formula(table, alias, written, clause)?.0)
+    }
+
+    /// The same, with the name that it would have as a result column, if any.
+    fn named_formula(
+        &mut self,
+        table: &Table,
+        alias: &str,
+        written: &'a ast::Expr,
+        clause: &'static str,
+    ) -> Result<(Expr, Option<Name>)> {
         let field = |(column, at): (&ColumnDefinition, u32)| Field {
             name: column.exact_name.clone(),
             value: Expr::column(ColumnId(at), column.ty),
         };
         let fields = table.columns.iter().zip(0..).map(field).collect();
         let scope = Scope::of(Some(alias.into()), fields);
-        let (value, level) = self.within(scope, clause, |binder| binder.expr(written))?;
+        let (value, level) = self.within(scope, clause, |binder| {
+            Ok((binder.expr(written)?, binder.suggested_name(written)))
+        })?;
         if !level.subqueries.is_empty() {
             return Err(Error::input(format!(
                 "a subquery is not allowed in {clause}"

@@ -50,6 +50,7 @@ impl<'a> Binder<'a> {
                 Element::Column { name, ty } if ty.text.is_empty() => {
                     names.push(Name::from(name.value.as_str()))
                 }
+                Element::FillFactor(percent) => table.fill_factor = Some(*percent),
                 _ => {
                     return Err(Error::unsupported(
                         "CREATE TABLE AS with types or constraints",

@@ -218,6 +218,12 @@ pub(super) fn collation(written: &ObjectName) -> Option<Collation> {
     })
 }
 
+/// Whether PostgreSQL knows that it orders text by its bytes. Of a locale such as `C.UTF-8` it does not.
+pub(super) fn is_bytewise(collation: &ObjectName) -> bool {
+    let name = names::last(collation).value.to_lowercase();
+    Words("c posix ucs_basic pg_c_utf8 pg_unicode_fast").contains(&name)
+}
+
 fn enumerated(name: &FullName, labels: Vec<String>) -> Result<DataType> {
     let mut seen = std::collections::BTreeSet::new();
     if let Some(twice) = labels.iter().find(|label| !seen.insert(*label)) {

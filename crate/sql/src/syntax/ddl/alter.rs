@@ -264,6 +264,10 @@ pub(super) fn other(parser: &mut Parser, object: Keyword) -> Result<Definition> 
     if object == SCHEMA && parse_word(parser, "transfer") {
         return unsupported("ALTER SCHEMA … TRANSFER");
     }
+    if object == INDEX && parser.parse_keywords(&[ATTACH, PARTITION]) {
+        let part = object_name(parser)?;
+        return Ok(Definition::AttachIndex { whole: name, part });
+    }
     if !parser.parse_keywords(&[RENAME, TO]) {
         return Ok(Definition::Skipped);
     }

@@ -1,17 +1,17 @@
-//! CREATE TABLE, VIEW and INDEX.
+//! CREATE TABLE and CREATE VIEW.
 
 use sqlparser::ast::Expr;
 use sqlparser::keywords::Keyword::*;
 use sqlparser::parser::Parser;
 use sqlparser::tokenizer::Token;
 
-use super::element::{element, key_columns};
+use super::element::element;
+use super::index::{fill_factor, storage_parameters};
 use super::{
-    Action, Bounds, Definition, Element, Flavor, Included, NewName, NewTable, NewView, Result,
-    at_any, at_element_end, has_data, name_after, object_name, object_names, optional_names,
-    parse_any, peek, refuse_next_statement, sequence, skip_item, skip_until, unsupported,
+    Bounds, Definition, Element, Flavor, Included, NewName, NewTable, NewView, Result, at_any,
+    at_element_end, has_data, name_after, object_name, object_names, optional_names, parse_any,
+    peek, refuse_next_statement, sequence, skip_item, skip_until, unsupported,
 };
-use crate::names;
 use crate::syntax::tokens::index;
 use crate::syntax::words::Ahead;
 
@@ -68,6 +68,8 @@ pub(super) fn table(
             query = Some(parser.parse_query()?);
         } else if flavor == Flavor::Standard && parser.parse_keywords(&[PARTITION, BY]) {
             elements.extend(partition_by(parser)?);
+        } else if let Some(parameters) = storage_parameters(parser) {
+            elements.extend(fill_factor(&parameters).map(Element::FillFactor));
         } else if parser.parse_keyword(AUTO_INCREMENT) {
             elements.push(Element::NextNumber(sequence::number(parser)?));
         } else if parser.parse_keywords(&[ON, COMMIT, DROP])
@@ -170,42 +172,4 @@ pub(super) fn view(
         is_materialized,
         has_data,
     }))
-}
-
-pub(super) fn index_on(parser: &mut Parser, is_unique: bool) -> Result<Definition> {
-    let name = if parser.peek_keyword(ON) {
-        None
-    } else {
-        Some(names::last(&object_name(parser)?).clone())
-    };
-    skip_until(parser, &[ON]);
-    parser.expect_keyword_is(ON)?;
-    let _ = parser.parse_keyword(ONLY);
-    let table = object_name(parser)?;
-    let columns = key_columns(parser)?;
-    skip_until(parser, &[WHERE, SELECT, CREATE, INSERT, ALTER, DROP]);
-    // An index on an expression, or on some of the rows, says nothing about the table's columns.
-    let Some(columns) = columns else {
-        return Ok(Definition::Skipped);
-    };
-    if parser.peek_keyword(WHERE) {
-        return Ok(Definition::Skipped);
-    }
-    let mut elements = vec![Element::Index {
-        name: name.clone(),
-        columns: columns.clone(),
-    }];
-    if is_unique {
-        elements.push(Element::Unique { name, columns });
-    }
-    let actions = vec![Action::Add {
-        elements,
-        if_not_exists: false,
-    }];
-    Ok(Definition::Alter {
-        name: table,
-        if_exists: false,
-        is_only: true,
-        actions,
-    })
 }

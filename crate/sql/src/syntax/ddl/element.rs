@@ -8,8 +8,9 @@ use sqlparser::tokenizer::Token;
 
 use super::types::type_name;
 use super::{
-    Element, Flavor, Included, Result, SequenceOptions, at_any, at_element_end, object_name,
-    optional_names, parse_any, parse_word, peek, refuse_next_statement, sequence, skip_item,
+    Element, Flavor, Included, IndexOptions, KeyConstraint, KeyValue, NewIndex, NewKey, Result,
+    SequenceOptions, at_any, at_element_end, index, object_name, optional_names, parse_any,
+    parse_word, peek, refuse_next_statement, sequence, skip_item,
 };
 use crate::names::Words;
 
@@ -32,12 +33,12 @@ pub(super) fn element(
             is_primary,
         });
     } else if parser.parse_keywords(&[PRIMARY, KEY]) {
-        found.extend(key_columns(parser)?.map(|columns| Element::PrimaryKey { name, columns }));
+        found.extend(key_constraint(parser, name)?.map(Element::PrimaryKey));
     } else if parser.parse_keyword(UNIQUE) {
         if parse_any(parser, &[KEY, INDEX]) {
             name = index_name(parser)?.or(name);
         }
-        found.extend(key_columns(parser)?.map(|columns| Element::Unique { name, columns }));
+        found.extend(key_constraint(parser, name)?.map(Element::Unique));
     } else if parser.parse_keywords(&[FOREIGN, KEY]) {
         let columns = key_columns(parser)?.unwrap_or_default();
         parser.expect_keyword_is(REFERENCES)?;
@@ -55,7 +56,13 @@ pub(super) fn element(
     } else if at_index(parser, &[KEY, INDEX]) {
         parser.advance_token();
         let name = index_name(parser)?;
-        found.extend(key_columns(parser)?.map(|columns| Element::Index { name, columns }));
+        found.extend(key_columns(parser)?.map(|columns| plain_index(name, columns)));
+    } else if parser.peek_keyword(EXCLUDE) && at_other_constraint(parser) {
+        parser.advance_token();
+        found.push(Element::Index(NewIndex {
+            is_exclusion: true,
+            ..index::body(parser, name)?
+        }));
     } else if parser.parse_keywords(&[NOT, NULL]) {
         found.push(Element::Nullable(parser.parse_identifier()?, false));
     } else if !at_other_constraint(parser) && !parser.parse_keywords(&[PERIOD, FOR]) {
@@ -72,6 +79,36 @@ pub(super) fn element(
     }
     elements.append(&mut found);
     Ok(())
+}
+
+fn key_constraint(parser: &mut Parser, name: Option<Ident>) -> Result<Option<KeyConstraint>> {
+    match key_columns(parser)? {
+        Some(columns) => with_options(parser, name, columns).map(Some),
+        None => Ok(None),
+    }
+}
+
+fn with_options(
+    parser: &mut Parser,
+    name: Option<Ident>,
+    columns: Vec<Ident>,
+) -> Result<KeyConstraint> {
+    let mut options = IndexOptions::default();
+    while index::option(parser, &mut options)? {}
+    Ok(KeyConstraint {
+        name,
+        columns,
+        options,
+    })
+}
+
+fn plain_index(name: Option<Ident>, columns: Vec<Ident>) -> Element {
+    let keys = columns.into_iter().map(KeyValue::Column).map(NewKey::new);
+    Element::Index(NewIndex {
+        name,
+        keys: keys.collect(),
+        ..NewIndex::default()
+    })
 }
 
 fn index_name(parser: &mut Parser) -> Result<Option<Ident>> {
@@ -149,15 +186,11 @@ pub(super) fn column(
             constraint = None;
             elements.push(Element::Nullable(name, false));
         } else if parser.parse_keywords(&[PRIMARY, KEY]) {
-            elements.push(Element::PrimaryKey {
-                name: constraint.take(),
-                columns: vec![name],
-            });
+            let key = with_options(parser, constraint.take(), vec![name])?;
+            elements.push(Element::PrimaryKey(key));
         } else if parser.parse_keyword(UNIQUE) {
-            elements.push(Element::Unique {
-                name: constraint.take(),
-                columns: vec![name],
-            });
+            let key = with_options(parser, constraint.take(), vec![name])?;
+            elements.push(Element::Unique(key));
         } else if parser.parse_keyword(REFERENCES) {
             elements.push(references(parser, constraint.take(), vec![name])?);
         } else if parser.parse_keywords(&[NOT, ENFORCED]) {
@@ -224,7 +257,7 @@ fn references(parser: &mut Parser, name: Option<Ident>, columns: Vec<Ident>) -> 
 }
 
 /// The columns in the next parentheses, or `None` if one of them is an expression or a prefix.
-pub(super) fn key_columns(parser: &mut Parser) -> Result<Option<Vec<Ident>>> {
+fn key_columns(parser: &mut Parser) -> Result<Option<Vec<Ident>>> {
     while !at_element_end(parser) && *peek(parser) != Token::LParen {
         parser.advance_token();
     }

@@ -6,6 +6,7 @@
 mod alter;
 mod create;
 mod element;
+mod index;
 mod sequence;
 mod tree;
 mod types;
@@ -81,7 +82,9 @@ fn definition(
 ) -> Result<Definition> {
     let mut modifiers = Vec::new();
     let object = loop {
-        let objects = [TABLE, VIEW, INDEX, SCHEMA, DATABASE, SEQUENCE, TYPE, DOMAIN];
+        let objects = [
+            TABLE, VIEW, INDEX, SCHEMA, DATABASE, SEQUENCE, TYPE, DOMAIN, STATISTICS,
+        ];
         if let Some(object) = parser.parse_one_of_keywords(&objects) {
             break object;
         }
@@ -116,6 +119,7 @@ fn definition(
     let mut definition = match (verb, object) {
         // `pg_dump --clean` first drops what it will create, which need not be there.
         (DROP, _) => drop(parser, object, if_exists || is_dump)?,
+        (ALTER, STATISTICS) => Definition::Skipped,
         (ALTER, TYPE | DOMAIN) => types::alter(parser)?,
         (CREATE, TYPE | DOMAIN) => types::create(parser, object == DOMAIN, flavor)?,
         (ALTER, VIEW) if !alter::restates_view(parser) => alter::table(parser, flavor, if_exists)?,
@@ -129,7 +133,8 @@ fn definition(
             let name = new_name(parser)?;
             return create::view(parser, name, modifiers.contains(&MATERIALIZED), is_dump);
         }
-        (_, INDEX) => create::index_on(parser, modifiers.contains(&UNIQUE))?,
+        (_, INDEX) => index::create(parser, modifiers.contains(&UNIQUE), clash == Clash::Keep)?,
+        (_, STATISTICS) => index::statistics(parser, clash == Clash::Keep)?,
         (_, SEQUENCE) => Definition::Sequence {
             name: object_name(parser)?,
             clash,
@@ -159,6 +164,7 @@ fn drop(parser: &mut Parser, object: Keyword, if_exists: bool) -> Result<Definit
         SEQUENCE => Object::Sequence,
         TYPE | DOMAIN => Object::Type,
         SCHEMA | DATABASE => Object::Schema,
+        STATISTICS => return Ok(Definition::DropStatistics(names)),
         _ => {
             return Ok(Definition::Indexes {
                 names,

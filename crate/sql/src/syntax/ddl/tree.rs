@@ -20,6 +20,13 @@ pub(crate) enum Definition {
         table: Option<ObjectName>,
         new_name: Option<Ident>,
     },
+    /// ALTER INDEX … ATTACH PARTITION.
+    AttachIndex {
+        whole: ObjectName,
+        part: ObjectName,
+    },
+    Statistics(NewStatistics),
+    DropStatistics(Vec<ObjectName>),
     Drop {
         object: Object,
         names: Vec<ObjectName>,
@@ -141,6 +148,90 @@ pub(crate) struct NewView {
     pub has_data: bool,
 }
 
+/// A PRIMARY KEY or UNIQUE constraint.
+#[derive(Debug)]
+pub(crate) struct KeyConstraint {
+    pub name: Option<Ident>,
+    pub columns: Vec<Ident>,
+    pub options: IndexOptions,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct IndexOptions {
+    pub included: Vec<Ident>,
+    pub fill_factor: Option<u8>,
+    pub keeps_duplicates: bool,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct NewIndex {
+    pub name: Option<Ident>,
+    pub method: Option<plan::Name>,
+    pub keys: Vec<NewKey>,
+    pub options: IndexOptions,
+    /// The inner `None` stands for one that could not be parsed.
+    pub predicate: Option<Option<Box<Expr>>>,
+    pub is_unique: bool,
+    pub is_exclusion: bool,
+    pub if_not_exists: bool,
+}
+
+impl NewIndex {
+    /// Its columns, if it is on nothing else and on all the rows.
+    pub fn plain_columns(&self) -> Option<Vec<&Ident>> {
+        if self.predicate.is_some() || self.is_exclusion {
+            return None;
+        }
+        let columns = self.keys.iter().map(|key| match &key.value {
+            KeyValue::Column(name) if key.is_plain => Some(name),
+            _ => None,
+        });
+        columns.collect()
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct NewKey {
+    pub value: KeyValue,
+    pub collation: Option<ObjectName>,
+    /// Such as `text_pattern_ops`.
+    pub has_pattern_class: bool,
+    pub descending: bool,
+    pub nulls_first: Option<bool>,
+    /// Nothing but single words follow its value.
+    pub is_plain: bool,
+}
+
+impl NewKey {
+    pub fn new(value: KeyValue) -> NewKey {
+        NewKey {
+            value,
+            collation: None,
+            has_pattern_class: false,
+            descending: false,
+            nulls_first: None,
+            is_plain: true,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) enum KeyValue {
+    Column(Ident),
+    Expression(Box<Expr>),
+    /// It could not be parsed.
+    Unread,
+}
+
+#[derive(Debug)]
+pub(crate) struct NewStatistics {
+    pub name: Option<Ident>,
+    pub kinds: Vec<Ident>,
+    pub columns: Vec<Ident>,
+    pub table: ObjectName,
+    pub if_not_exists: bool,
+}
+
 /// A part of a table's definition. A key's `name` is that of its constraint.
 #[derive(Debug)]
 pub(crate) enum Element {
@@ -159,14 +250,8 @@ pub(crate) enum Element {
     Position(Ident, Option<Ident>),
     /// MySQL's `AUTO_INCREMENT = n`.
     NextNumber(i64),
-    PrimaryKey {
-        name: Option<Ident>,
-        columns: Vec<Ident>,
-    },
-    Unique {
-        name: Option<Ident>,
-        columns: Vec<Ident>,
-    },
+    PrimaryKey(KeyConstraint),
+    Unique(KeyConstraint),
     /// `PRIMARY KEY USING INDEX`, or the same for UNIQUE, which the index already is.
     KeyFromIndex {
         name: Option<Ident>,
@@ -181,10 +266,8 @@ pub(crate) enum Element {
         referenced: Vec<Ident>,
         may_wait: bool,
     },
-    Index {
-        name: Option<Ident>,
-        columns: Vec<Ident>,
-    },
+    Index(NewIndex),
+    FillFactor(u8),
     PartitionBy(Vec<Expr>),
     PartitionOf(ObjectName, Bounds),
     Inherits(ObjectName),
@@ -274,6 +357,14 @@ pub(crate) enum Action {
 }
 
 impl Action {
+    /// Whether it adds an index that is not plain, which is of no use to a table that we do not have.
+    pub fn adds_special_index(&self) -> bool {
+        let Action::Add { elements, .. } = self else {
+            return false;
+        };
+        matches!(&elements[..], [Element::Index(index)] if index.plain_columns().is_none())
+    }
+
     pub fn only_drops(&self) -> bool {
         match self {
             Action::Add { elements, .. } => matches!(elements[..], [Element::Default(_, None)]),

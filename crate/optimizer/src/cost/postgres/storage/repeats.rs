@@ -53,7 +53,7 @@ impl Repeats {
     }
 
     fn merged(mut classes: Vec<Class>) -> Repeats {
-        classes.retain(|class| class.chance > 0.0);
+        classes.retain(|class| class.chance > 0.0 && class.keys > 0.0);
         for class in classes.iter_mut().filter(|class| class.chance < NEVER) {
             (class.keys, class.chance) = (class.keys * class.chance / NEVER, NEVER);
         }

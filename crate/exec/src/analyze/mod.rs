@@ -1,7 +1,11 @@
 //! ANALYZE: a table's statistics, from its rows.
 //!
 //! Counts are exact: rows, NULLs, distinct values and each common value's share. Only a large
-//! table's histogram comes from a sample.
+//! table's histogram, widths and correlations come from a sample.
+
+mod combinations;
+mod indexes;
+mod storage;
 
 use std::cmp::Reverse;
 use std::sync::Arc;
@@ -13,6 +17,8 @@ use plan::vector::{Data, Vector};
 use plan::{Catalog, DataType, Statistics, TableId, Value};
 use rustc_hash::FxHashMap;
 
+pub use self::combinations::analyze_combinations;
+pub use self::indexes::analyze_index;
 use crate::Table;
 use crate::filter::word_of;
 use crate::key::Groups;
@@ -242,6 +248,9 @@ fn fingerprinted(column: Vector) -> Vector {
 fn analyze_column(column: &Vector, drawn: &[u32]) -> ColumnStatistics {
     // Values are told apart and ordered without their padding, but are listed with it.
     let value = |row: u32| column.get(row as usize);
+    let is_present = |row: &u32| !column.is_null(*row as usize);
+    let mut sorted: Vec<u32> = drawn.iter().copied().filter(is_present).collect();
+    let width = storage::width(column, &sorted);
     let column = &*column.unpadded();
     let groups = group_ids(column);
     let mut tallies: Vec<Tally> = Vec::new();
@@ -263,12 +272,11 @@ fn analyze_column(column: &Vector, drawn: &[u32]) -> ColumnStatistics {
     let group_of = |tally: &Tally| groups[tally.first_row as usize];
     let mut common_groups: Vec<u32> = common.iter().map(group_of).collect();
     common_groups.sort_unstable();
-    let is_other = |row: &u32| {
-        !column.is_null(*row as usize)
-            && common_groups.binary_search(&groups[*row as usize]).is_err()
-    };
-    let mut others: Vec<u32> = drawn.iter().copied().filter(is_other).collect();
-    others.sort_unstable_by(|a, b| order(a, b));
+    // Rows with equal values count as being in order.
+    sorted.sort_unstable_by(|a, b| order(a, b).then(a.cmp(b)));
+    let correlation = storage::correlation(&sorted);
+    let mut others = sorted;
+    others.retain(|&row| common_groups.binary_search(&groups[row as usize]).is_err());
     let other_values = others.len().min(tallies.len() - common.len());
     let buckets = BUCKETS.min(other_values.saturating_sub(1));
     let bound = |index: usize| value(others[index * (others.len() - 1) / buckets]);
@@ -290,6 +298,8 @@ fn analyze_column(column: &Vector, drawn: &[u32]) -> ColumnStatistics {
     ColumnStatistics {
         distinct: Some(tallies.len() as f64),
         null_fraction: Some(fraction(column.len() - present)),
+        width,
+        correlation,
         min: bounds.map(|(least, _)| value(least)),
         max: bounds.map(|(_, greatest)| value(greatest)),
         common: common.collect(),
