@@ -1,13 +1,16 @@
 //! What every pass can see and change.
 
+use std::rc::Rc;
+
 use plan::{Catalog, Facts, Identities, Statistics};
 
 use crate::Settings;
 use crate::decisions::{Decisions, Lookup};
 use crate::estimate::Samples;
-use crate::join_order::Searches;
+use crate::join_order::{Searches, WholePlan};
 use crate::pipeline::{Journal, PassRun, Progress, Recorder, Step};
 use crate::properties::Notes;
+use crate::settings::Rewrites;
 use crate::transfer::Route;
 
 /// What a run is given. Nothing here changes during it.
@@ -30,6 +33,7 @@ pub struct Findings {
     samples: Samples,
     pub(crate) searches: Searches,
     pub(crate) lookups: Vec<Lookup>,
+    pub(crate) whole_plan: Option<Rc<WholePlan>>,
 }
 
 impl Findings {
@@ -40,6 +44,11 @@ impl Findings {
 
     pub fn searches(&self) -> &Searches {
         &self.searches
+    }
+
+    /// The plan as EXPLAIN would show it, if the cost model chooses every operator.
+    pub fn whole_plan(&self) -> Option<&Rc<WholePlan>> {
+        self.whole_plan.as_ref()
     }
 
     /// Each pass that has been reached, with the plan that it left.
@@ -70,6 +79,8 @@ pub struct Context<'a> {
     /// Decisions to take again, whatever they now cost.
     pub repeats: Option<&'a Decisions>,
     pub(crate) journal: Journal,
+    /// PostgreSQL moves an expression wherever it likes, whatever errors it might raise there.
+    pub(crate) ignores_failures: bool,
 }
 
 impl<'a> Context<'a> {
@@ -81,7 +92,13 @@ impl<'a> Context<'a> {
             recorder: None,
             repeats: None,
             journal: Journal::default(),
+            ignores_failures: false,
         }
+    }
+
+    /// Whether only the rewrites that PostgreSQL makes are allowed.
+    pub(crate) fn rewrites_as_postgres(&self) -> bool {
+        self.env.settings.passes.rewrites == Rewrites::Postgres
     }
 
     pub(crate) fn is_recording(&self) -> bool {

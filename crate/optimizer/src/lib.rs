@@ -16,5 +16,6 @@ pub mod transfer;
 pub use context::{Context, Environment, Findings};
 pub use pipeline::{decide, finish, optimize, rewrite};
 pub use properties::Derived;
+pub use rewrite::decorrelate::runnable;
 pub use rewrite::{EXAMPLE_SCHEMA, EXAMPLES};
 pub use settings::Settings;

@@ -120,6 +120,7 @@ impl Describer<'_> {
                 self.infix(name, args)
             }
             (ExprKind::Opaque(name), _) => call(name),
+            (ExprKind::SubPlan(name), _) => (format!("({name})"), Atom),
         }
     }
 

@@ -106,6 +106,8 @@ pub enum ExprKind {
     Parameter(Name),
     /// A function or operator that Planscope does not know. It can be planned, not run.
     Opaque(Name),
+    /// Runs the subquery that a WITH above defines under this name. The operands are its parameters' values.
+    SubPlan(Name),
 }
 
 #[derive(Debug, Eq)]
@@ -368,6 +370,15 @@ pub struct Predicate {
 }
 
 impl Predicate {
+    /// One that is estimated or priced, and is part of no plan.
+    pub fn unwritten(expr: Expr) -> Predicate {
+        Predicate {
+            id: PredicateId(u32::MAX),
+            span: Span::NONE,
+            expr,
+        }
+    }
+
     /// The same predicate, reworded.
     pub fn with_expr(&self, expr: Expr) -> Predicate {
         Predicate { expr, ..*self }

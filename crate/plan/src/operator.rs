@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::{
-    AggregateFunction, BufferId, ColumnId, ColumnSet, Expr, Index, Name, Predicate, Table,
+    AggregateFunction, BufferId, ColumnId, ColumnSet, Expr, ExprKind, Index, Name, Predicate, Table,
     WindowFunction,
 };
 
@@ -92,6 +92,22 @@ impl Scan {
             }
         }
         bounds
+    }
+
+    /// An expression of the catalog, which names columns by position, as the query would write it. A column
+    /// that the query does not read becomes something that no condition matches.
+    pub fn in_query(&self, stored: &Expr) -> Expr {
+        stored.replace(&mut |part| {
+            let position = part.as_column()?.0 as usize;
+            let unread = || ExprKind::Opaque(self.table.columns[position].name.clone());
+            let kind = self.columns_at(&[position]).next().map_or_else(unread, ExprKind::Column);
+            Some(Expr::new(kind, [], part.ty))
+        })
+    }
+
+    pub fn is_declared_not_null(&self, expr: &Expr) -> bool {
+        let mut columns = self.columns.iter();
+        columns.any(|&(id, position)| expr.as_column() == Some(id) && !self.table.columns[position].nullable)
     }
 
     /// The output columns at these positions in the table, up to the first that is not output.
@@ -245,6 +261,8 @@ pub struct Join {
     pub method: JoinMethod,
     /// Columns of the inputs that nothing above reads, and so are not output.
     pub dropped: ColumnSet,
+    /// It was written as a comma of FROM, which PostgreSQL's collapse limits treat apart.
+    pub is_comma: bool,
 }
 
 impl Join {
@@ -258,6 +276,7 @@ impl Join {
             build: Side::Right,
             method: JoinMethod::Hash,
             dropped: ColumnSet::default(),
+            is_comma: false,
         }
     }
 
@@ -280,6 +299,8 @@ pub struct Aggregate {
     pub groups: Vec<Assignment>,
     pub aggregates: Vec<AggregateCall>,
     pub grouping_sets: Option<GroupingSets>,
+    /// It was written as SELECT DISTINCT.
+    pub is_distinct: bool,
 }
 
 impl Aggregate {
@@ -289,6 +310,7 @@ impl Aggregate {
             groups,
             aggregates,
             grouping_sets: None,
+            is_distinct: false,
         }
     }
 }
@@ -444,6 +466,26 @@ pub struct Cte {
     pub columns: Vec<ColumnId>,
     /// `AS MATERIALIZED` or `AS NOT MATERIALIZED`, if either was written.
     pub materialized: Option<bool>,
+    /// If no scan reads it, and [`ExprKind::SubPlan`] runs it instead.
+    pub subquery: Option<Subquery>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Subquery {
+    pub kind: SubqueryKind,
+    /// By these the definition and the test read the outer row.
+    pub parameters: Vec<Name>,
+    /// The definition reads some of them.
+    pub is_correlated: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum SubqueryKind {
+    /// That of its only column, in its only row.
+    Value,
+    Exists,
+    /// Whether some row passes this test, which reads the definition's columns with positions as ids.
+    Any(Expr),
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -139,6 +139,8 @@ pub struct Node {
     pub is_inner_unique: bool,
     pub table: Option<Arc<Table>>,
     pub alias: Option<Name>,
+    /// The alias of the partitioned table, if it appends the partitions of one.
+    pub stands_for: Option<Name>,
     pub index: Option<Name>,
     /// If it is the top of a subquery that an expression runs.
     pub subplan: Option<Subplan>,
@@ -146,15 +148,29 @@ pub struct Node {
     pub conditions: Vec<(&'static str, Vec<Expr>)>,
     /// Likewise, such as `Sort Key`.
     pub keys: Vec<(&'static str, Vec<SortKey>)>,
+    /// The expressions of the select list and of aggregates that it evaluates.
+    pub computes: Vec<Expr>,
     pub cost: Cost,
     /// For one run of it, in one process.
     pub rows: f64,
+    /// Among how many processes its rows are shared. The leader counts as a part of one.
+    pub processes: f64,
+    /// Of a Hash.
+    pub batches: f64,
     /// The bytes of one row.
     pub width: f64,
     /// They add up to its total cost.
     pub terms: Vec<Term>,
     /// The operator of the executor's plan that gives the same rows, if one does.
     pub counterpart: Option<NodeId>,
+    /// Which level of the query it belongs to: the subplan's number or 0, and the level's own.
+    pub level: (u32, u32),
+    /// The relations of that level's join block whose rows it gives, as bits. None above the joins.
+    pub relations: u64,
+    /// A scan's place among those of its level.
+    pub position: u32,
+    /// It takes keys from the nested loop above it.
+    pub is_parameterized: bool,
     pub children: Vec<Node>,
 }
 
@@ -167,6 +183,18 @@ pub struct Subplan {
 }
 
 impl Node {
+    /// An operator that passes on the rows of `input`.
+    pub fn over(input: Node, cost: Cost) -> Node {
+        Node {
+            cost,
+            rows: input.rows,
+            width: input.width,
+            processes: input.processes,
+            children: vec![input],
+            ..Node::default()
+        }
+    }
+
     /// Visits every node, parents first.
     pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Node)) {
         visit(self);
@@ -262,6 +290,18 @@ impl Operator {
             Self::Join(method) => Some(method),
             _ => None,
         }
+    }
+
+    /// Whether it holds all of its rows, and so can give them again without working them out.
+    #[inline]
+    pub fn keeps_rows(self) -> bool {
+        matches!(self, Self::Materialize | Self::Sort | Self::CteScan | Self::WorkTableScan | Self::FunctionScan)
+    }
+
+    /// Whether it can evaluate a select list. The others only pass rows on.
+    pub fn can_compute(self) -> bool {
+        use Operator::*;
+        !matches!(self, Hash | Materialize | Memoize | Sort | IncrementalSort | Unique | SetOperation(_) | Limit | Append | MergeAppend | RecursiveUnion)
     }
 
     pub fn direction(self) -> Option<Direction> {

@@ -333,6 +333,7 @@ impl Op {
                 groups,
                 aggregates,
                 grouping_sets,
+                ..
             }) => {
                 groups.iter().for_each(|group| visit(group.column));
                 aggregates.iter().for_each(|call| visit(call.column));

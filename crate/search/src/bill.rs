@@ -25,8 +25,13 @@ impl Bill {
     pub fn priced(mut path: Path, price: impl FnOnce(&Path, &mut Bill)) -> Path {
         let mut bill = Bill::default();
         price(&path, &mut bill);
-        (path.cost, path.rows) = (bill.cost, bill.rows.unwrap_or(path.rows));
+        bill.settle(&mut path);
         path
+    }
+
+    #[inline]
+    pub fn settle(&self, path: &mut Path) {
+        (path.cost, path.rows) = (self.cost, self.rows.unwrap_or(path.rows));
     }
 
     pub fn itemize(price: impl FnOnce(&mut Bill)) -> Vec<Term> {

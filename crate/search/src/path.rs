@@ -34,6 +34,8 @@ pub struct Path {
     pub is_parallel: bool,
     /// It cannot run in a parallel worker.
     pub needs_leader: bool,
+    /// It is a hash join in several batches.
+    pub spills: bool,
     /// For one run in one process, if the cost model tells paths apart by that.
     pub rows: f64,
     /// The bytes of one row, likewise.
@@ -95,6 +97,7 @@ impl Path {
             index: None,
             choice: 0,
             is_parallel: false,
+            spills: false,
             ..*self
         }
     }

@@ -16,7 +16,7 @@ use crate::physical::Layout;
 use crate::settings::SearchSettings;
 
 /// The choices of `cost.model`.
-pub const COST_MODELS: &[&dyn CostModel] = &[&cout::Cout, &hash::Hash, &page_io::PageIo];
+pub const COST_MODELS: &[&dyn CostModel] = &[&cout::Cout, &hash::Hash, &page_io::PageIo, &postgres::Postgres];
 
 pub trait CostModel: Sync {
     /// Its name in settings.
@@ -52,6 +52,14 @@ pub enum Methods {
     ChosenAfterSearch,
     /// With the order of the joins, so that even a table that is joined to nothing is searched.
     ChosenInSearch,
+    /// The same, and the search plans the operators above the joins too.
+    WholePlan,
+}
+
+impl Methods {
+    pub fn are_searched(self) -> bool {
+        matches!(self, Methods::ChosenInSearch | Methods::WholePlan)
+    }
 }
 
 /// A join block that is about to be searched, with all that a cost model may read.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use plan::statistics::{ColumnStatistics, CommonValue, TableColumn};
 use plan::{Assignment, ColumnId, DataType, Expr, ExprKind, Op, Plan, Scan, Table, Value};
 
-use super::{Filter, FilteredTable, PlanEstimator, filtered_scan};
+use super::{DEFAULT_DISTINCT, Filter, FilteredTable, PlanEstimator, filtered_scan};
 
 /// Where expressions find their columns.
 #[derive(Clone, Copy)]
@@ -28,6 +28,8 @@ pub struct Column<'a> {
     pub common: &'a [CommonValue],
     pub unique: bool,
     pub declared_not_null: bool,
+    /// An index starts with it, and can tell its true least and greatest value.
+    pub leads_index: bool,
     /// Its table, if only filters and joins lie between.
     pub source: Option<Rc<FilteredTable<'a>>>,
 }
@@ -99,7 +101,7 @@ impl<'a> Column<'a> {
         self.statistics?.distinct
     }
 
-    fn computed(rows: f64, distinct: Option<f64>) -> Self {
+    pub(super) fn computed(rows: f64, distinct: Option<f64>) -> Self {
         Column {
             rows,
             distinct: distinct.map(|distinct| distinct.max(1.0)),
@@ -111,6 +113,11 @@ impl<'a> Column<'a> {
 impl<'a> Column<'a> {
     pub fn position(&self) -> Option<usize> {
         Some(self.stored?.position)
+    }
+
+    /// Its distinct values if they are known, or if it has so few rows that they may well all differ.
+    pub fn believed_distinct(&self) -> Option<f64> {
+        self.distinct.or((self.rows < DEFAULT_DISTINCT).then_some(self.rows.max(1.0)))
     }
 
     pub fn null_fraction(&self) -> f64 {
@@ -195,6 +202,13 @@ impl<'a> PlanEstimator<'a> {
             return Column::computed(1.0, Some(1.0));
         };
         let column = self.find_column(scope, first);
+        let scan = match scope {
+            Scope::Table(scan) => Some(scan),
+            Scope::Inputs(_) => column.source.as_ref().map(|table| table.scan()),
+        };
+        if let Some(known) = scan.and_then(|scan| self.model.expression(self, scan, expr)) {
+            return Column { source: column.source, ..known };
+        }
         let distinct = if expr.ty == DataType::Boolean {
             Some(2.0)
         } else if columns.len() == 1 {

@@ -22,7 +22,7 @@ mod table;
 mod textbook;
 mod true_counts;
 
-use plan::{Expr, Plan, Table, Value};
+use plan::{Expr, Plan, Scan, Table, Value};
 
 pub use self::column::{Column, Scope};
 pub use self::combined::Combined;
@@ -34,9 +34,11 @@ pub use self::join::{
 };
 pub use self::plan_estimator::PlanEstimator;
 pub use self::postgres::Postgres;
-pub use self::postgres::histogram::histogram_share;
+pub use self::postgres::histogram::{histogram_share, share_in_range};
+pub use self::postgres::pairs::{Pair, PairEstimator};
+pub use self::postgres::{DEFAULT_DISTINCT, groups_of_table};
 pub use self::sample::Samples;
-pub use self::table::{Filter, FilteredTable, Filters, filtered_scan};
+pub use self::table::{Basis, Filter, FilteredTable, Filters, filtered_scan};
 pub use self::textbook::Textbook;
 pub use self::textbook::groups::TableKeys;
 
@@ -80,6 +82,11 @@ pub trait Estimator: Sync {
     /// What is known of a stored column. The other answers read only what this one holds.
     fn column<'a>(&self, cx: &PlanEstimator<'a>, table: &Table, position: usize) -> Column<'a> {
         self.base().column(cx, table, position)
+    }
+
+    /// What is known of an expression of a table's columns, such as one that is indexed.
+    fn expression<'a>(&self, cx: &PlanEstimator<'a>, scan: &Scan, expr: &Expr) -> Option<Column<'a>> {
+        self.base().expression(cx, scan, expr)
     }
 
     /// The distinct values of an expression that reads only `column`.
@@ -142,6 +149,11 @@ pub trait Estimator: Sync {
     }
 
     // Joins
+
+    /// Whether a set's rows come from the first pair that makes it, where the search has PostgreSQL's clauses.
+    fn estimates_by_pairs(&self) -> bool {
+        false
+    }
 
     /// The distinct values of a join column, which is one of the equal columns of `class`.
     fn key_distinct(&self, cx: &PlanEstimator, column: &Column, class: &[Member]) -> f64 {

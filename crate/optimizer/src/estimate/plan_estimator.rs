@@ -3,15 +3,16 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use plan::{BufferId, ColumnId, DataType, Expr, Identities, NodeId, Op, Plan, same_name};
+use plan::{BufferId, ColumnId, DataType, Expr, Identities, NodeId, Op, Plan, Predicate, same_name};
 use rustc_hash::FxHashMap;
 
 use super::figure::{joined, values, worked_out};
 use super::textbook::filter::conjunction;
+use super::textbook::groups::of_each_table;
 use super::{
-    Condition, Derivation, Estimator, Figure, FilteredTable, Samples, Scope, filtered_scan,
+    Condition, Derivation, Estimator, Figure, FilteredTable, PairEstimator, Samples, Scope, filtered_scan,
 };
-use crate::fork::JoinBlock;
+use crate::fork::{JoinBlock, Relation};
 use crate::properties::Notes;
 use crate::settings::EstimateSettings;
 use crate::{Context, Environment, Findings};
@@ -28,6 +29,8 @@ pub struct PlanEstimator<'a> {
     /// The whole plan, in which the definitions of CTEs and domains are found.
     root: Plan,
     known: RefCell<FxHashMap<NodeId, (Plan, Estimate<'a>)>>,
+    /// Of the block that was last asked about.
+    pairs: RefCell<Option<Rc<PairEstimator>>>,
 }
 
 #[derive(Clone)]
@@ -72,6 +75,7 @@ impl<'a> PlanEstimator<'a> {
             names: None,
             root: root.clone(),
             known: RefCell::default(),
+            pairs: RefCell::default(),
         }
     }
 
@@ -79,6 +83,7 @@ impl<'a> PlanEstimator<'a> {
     pub fn explaining(mut self, names: &'a Identities) -> Self {
         self.names = Some(names);
         self.known.get_mut().clear();
+        self.pairs.take();
         self
     }
 
@@ -112,6 +117,26 @@ impl<'a> PlanEstimator<'a> {
         self.groups(input, keys).value
     }
 
+    /// The same if there were rows enough for them all.
+    pub fn combinations(&self, input: &Plan, keys: &[Expr]) -> f64 {
+        let tables = of_each_table(self, input, &keys.iter().collect::<Vec<_>>());
+        values(&tables).map(|groups| self.settings.rounding.apply(groups)).product::<f64>().ceil()
+    }
+
+    /// The share of groups that pass conditions on their aggregates, of which nothing is known.
+    pub fn share_of_groups(&self, having: &[Predicate]) -> f64 {
+        conjunction(self, Scope::Inputs(&[]), having.iter().map(|it| &it.expr)).value
+    }
+
+    /// The estimates of a block as PostgreSQL's search makes them.
+    pub fn pairs(&self, block: &JoinBlock) -> Rc<PairEstimator> {
+        let known = self.pairs.borrow().clone();
+        let known = known.filter(|pairs| Rc::ptr_eq(&pairs.clauses, block.clauses()));
+        let pairs = known.unwrap_or_else(|| Rc::new(PairEstimator::new(self, block, block.clauses())));
+        self.pairs.replace(Some(pairs.clone()));
+        pairs
+    }
+
     /// The fraction of the rows of `input` for which `condition` is true.
     pub fn selectivity(&self, input: &Plan, condition: &Expr) -> f64 {
         self.selectivity_over(&[input], condition).value
@@ -134,6 +159,27 @@ impl<'a> PlanEstimator<'a> {
         }
         let figure = self.figure(searched, "as the join search found", &[]);
         figure.named(|| plan.title())
+    }
+
+    /// The same, unless the user has stated them.
+    pub fn relation_rows(&self, relation: &Relation) -> Figure {
+        let mut rows = self.input_rows(&relation.plan);
+        if let Some(stated) = self.stated_rows(&relation.alias)
+            && stated != rows.value
+        {
+            rows = self.overridden(rows, stated, "as stated");
+        }
+        rows.named(|| &relation.alias)
+    }
+
+    /// What the user has stated of a condition on two or more stored columns of `plans`.
+    pub(super) fn stated_join_selectivity(&self, plans: &[&Plan], condition: &Expr) -> Option<Figure> {
+        if self.env.statistics.selectivities.is_empty() {
+            return None;
+        }
+        let stored = |id| self.find_column(Scope::Inputs(plans), id).stored;
+        let columns: Vec<_> = condition.columns().iter().map(stored).collect::<Option<_>>()?;
+        self.stated_selectivity(&columns).filter(|_| columns.len() > 1)
     }
 
     /// `None` unless the plan is a scan under nothing but filters.

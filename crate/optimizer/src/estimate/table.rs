@@ -1,12 +1,13 @@
 //! A table under its own filters.
 
 use plan::statistics::{TableColumn, TableStatistics};
-use plan::{Expr, Op, Plan, Predicate, Scan, Span, TableId, Value};
+use plan::{Expr, NodeId, Op, Plan, Predicate, Scan, Span, TableId, Value};
 use smallvec::{SmallVec, smallvec};
 
 use super::column::{plain_column, position_in};
 use super::condition::is_equality;
-use super::textbook::filter::conjunction;
+use super::figure::values;
+use super::textbook::filter::{conjunction, factors};
 use super::{Figure, PlanEstimator, Scope, Shape};
 use crate::Derived;
 
@@ -169,6 +170,21 @@ impl PlanEstimator<'_> {
     pub fn table_rows(&self, table: TableId) -> f64 {
         let known = self.env.statistics.rows(table);
         known.unwrap_or(self.settings.default_rows)
+    }
+
+    /// The share of a table's rows that pass some predicates, which need not be its filters.
+    pub fn share_passing(&self, scan: &Scan, predicates: &[&Predicate]) -> f64 {
+        let filters = filters_of(self, scan, predicates);
+        if filters.len() < 2 {
+            return filters.first().map_or(1.0, |only| only.selectivity.value);
+        }
+        let table = FilteredTable {
+            plan: Plan::new(NodeId(u32::MAX), Span::NONE, Op::Scan(scan.clone()), []),
+            statistics: self.env.statistics.table(scan.table.id),
+            filters,
+            rows: self.stored_rows(scan),
+        };
+        values(&factors(self, &table)).product()
     }
 
     pub(super) fn stored_rows(&self, scan: &Scan) -> Figure {

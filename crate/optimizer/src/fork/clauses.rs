@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use super::{BlockOperator, JoinBlock};
 use crate::estimate::filtered_scan;
-use crate::properties::casts::uncast;
+use crate::properties::casts::{is_same, uncast};
 use crate::properties::equalities::EqualityClasses;
 
 pub type ClauseId = usize;
@@ -56,6 +56,8 @@ pub struct Side {
     pub expr: Expr,
     pub relations: RelSet,
     pub class: SortClass,
+    /// Its position in the class.
+    pub member: usize,
 }
 
 #[derive(Debug)]
@@ -164,8 +166,7 @@ impl Clauses {
     }
 
     pub fn class_of(&self, expr: &Expr) -> Option<SortClass> {
-        let expr = uncast(expr);
-        let has = |class: &Class| class.members.iter().any(|member| member.expr == *expr);
+        let has = |class: &Class| class.members.iter().any(|member| is_same(&member.expr, expr));
         Some(self.classes.iter().position(has)? as SortClass)
     }
 
@@ -221,12 +222,13 @@ impl Clauses {
         let (constants, terms): (Vec<_>, Vec<_>) =
             terms.into_iter().partition(|it| it.relations.is_empty());
         let class = self.classes.len() as SortClass;
-        let side = |Term { expr, relations, .. }| Side {
+        let side = |(member, Term { expr, relations, .. })| Side {
             expr,
             relations,
             class,
+            member,
         };
-        let members: Vec<Side> = terms.into_iter().map(side).collect();
+        let members: Vec<Side> = terms.into_iter().enumerate().map(side).collect();
         // The constant reaches the other members by a rewrite, which can be switched off.
         let is_filtered = |member: &Side| {
             let plan = &block.relations[member.relations.lowest()].plan;
@@ -301,10 +303,12 @@ impl Clauses {
     /// An expression that is in no class gets one to itself.
     fn side(&mut self, (expr, relations): (&Expr, RelSet)) -> Side {
         let known = self.class_of(expr);
+        let mut members = known.iter().flat_map(|&class| &self.classes[usize::from(class)].members);
         let side = Side {
             expr: expr.clone(),
             relations,
             class: known.unwrap_or(self.classes.len() as SortClass),
+            member: members.position(|member| is_same(&member.expr, expr)).unwrap_or(0),
         };
         if known.is_none() {
             self.classes.push(Class {

@@ -1,5 +1,6 @@
 //! Reads a block's relations, conjuncts and operators off the plan.
 
+use indexmap::IndexSet;
 use plan::{
     Comparison, Error, Expr, ExprKind, Identities, JoinKind, Name, Op, Plan, Predicate, Result,
     limits, same_name,
@@ -8,7 +9,9 @@ use search::{Conjunct, EdgeKind, Operator, Origin, Query, RelSet, Shape};
 
 use super::{BlockOperator, BlockPredicate, JoinBlock, Relation, classes};
 use crate::Context;
+use crate::cost::Methods;
 use crate::properties::nulls::rejects_null;
+use crate::rewrite::inspect::is_kind;
 use crate::settings::SearchSettings;
 
 /// Whether `plan` is a reorderable join, or filters on top of one.
@@ -35,6 +38,20 @@ fn compares_inputs(join: &Plan, expr: &Expr) -> bool {
     };
     expr.as_comparison()
         .is_some_and(|(_, a, b)| (reads(a, 0) && reads(b, 1)) || (reads(a, 1) && reads(b, 0)))
+}
+
+/// The right side's columns of a semi join that has only equalities, if the cost model has a use for them.
+fn distinct_keys(plan: &Plan, settings: &SearchSettings) -> Vec<Expr> {
+    let key = |condition: &Predicate| {
+        let (_, right) = plan.join_key(&condition.expr)?;
+        let is_plain = condition.expr.kind == ExprKind::Compare(Comparison::Equal) && right.as_column().is_some();
+        is_plain.then(|| right.clone())
+    };
+    if !is_kind(plan, JoinKind::Semi) || settings.cost_model.methods() != Methods::WholePlan {
+        return Vec::new();
+    }
+    let keys: Option<IndexSet<Expr>> = plan.op.predicates().iter().map(key).collect();
+    keys.into_iter().flatten().collect()
 }
 
 fn edge_kind(kind: JoinKind) -> Option<EdgeKind> {
@@ -143,6 +160,7 @@ impl<'a> Collector<'a> {
             right,
             reads,
             rejects_nulls,
+            is_deduplicable: !distinct_keys(plan, self.settings).is_empty(),
         });
         self.operators.push(plan);
     }
@@ -233,6 +251,7 @@ impl<'a> Collector<'a> {
                     right: operator.right,
                     needs: edge.relations(),
                     node: self.operators[index].clone(),
+                    distinct_keys: distinct_keys(self.operators[index], self.settings),
                 });
             }
         }
@@ -246,6 +265,7 @@ impl<'a> Collector<'a> {
             query: self.query,
             graph,
             joins: self.joins,
+            clauses: Default::default(),
         }
     }
 }

@@ -5,12 +5,20 @@
 //! estimator sees only the relations and predicates.
 
 mod classes;
+mod clauses;
 mod collect;
+mod groups;
 
-use plan::{ColumnId, Name, Plan, Predicate};
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use plan::{ColumnId, Expr, Name, Plan, Predicate};
 use search::{EdgeKind, Hypergraph, Origin, RelSet};
+use smallvec::SmallVec;
 
+pub use self::clauses::{Clause, ClauseId, ClauseIds, ClauseOwner, Clauses, Side, unpadded};
 pub use self::collect::{fork, is_block};
+pub use self::groups::groups;
 
 #[derive(Debug)]
 pub struct JoinBlock {
@@ -31,6 +39,7 @@ pub struct JoinBlock {
     pub graph: Hypergraph,
     /// Each written join, with its relations.
     pub joins: Vec<(RelSet, Plan)>,
+    clauses: OnceCell<Rc<Clauses>>,
 }
 
 #[derive(Clone, Debug)]
@@ -86,6 +95,8 @@ pub struct BlockOperator {
     pub needs: RelSet,
     /// The written join, which holds the conditions.
     pub node: Plan,
+    /// If it is a semi join that can be done as an inner join, the columns on which its right side must be distinct.
+    pub distinct_keys: Vec<Expr>,
 }
 
 /// What an edge of the hypergraph stands for.
@@ -100,6 +111,21 @@ pub enum EdgeSource<'a> {
 impl JoinBlock {
     pub fn all(&self) -> RelSet {
         self.graph.all()
+    }
+
+    pub fn clauses(&self) -> &Rc<Clauses> {
+        self.clauses.get_or_init(|| Rc::new(Clauses::of(self)))
+    }
+
+    pub fn plans(&self, set: RelSet) -> SmallVec<[&Plan; 4]> {
+        set.iter().map(|relation| &self.relations[relation].plan).collect()
+    }
+
+    /// The relations whose columns an expression reads.
+    pub fn read_by(&self, expr: &Expr) -> RelSet {
+        let mut read = RelSet::EMPTY;
+        expr.for_each_column(&mut |column| read |= self.relation_of(column).into_iter().collect());
+        read
     }
 
     pub fn aliases(&self, set: RelSet) -> impl Iterator<Item = &Name> {

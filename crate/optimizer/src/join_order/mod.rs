@@ -4,11 +4,14 @@ mod proposal;
 mod rebuild;
 mod search_block;
 mod searches;
+mod whole_plan;
+
+use std::rc::Rc;
 
 use plan::limits::RELATIONS_PER_BLOCK;
 use plan::{Error, Plan, Result};
 use search::Options;
-use search::enumerate::WRITTEN;
+use search::enumerate::{LEVELS, WRITTEN};
 use smallvec::SmallVec;
 
 pub use self::proposal::{Proposal, describe_edge, join_symbol, objection, quote_alias, tree_text};
@@ -16,10 +19,11 @@ pub use self::rebuild::rebuild;
 pub use self::search_block::{GROUPED, Purpose, SearchedBlock};
 pub(crate) use self::search_block::{Request, search_block};
 pub use self::searches::Searches;
+pub use self::whole_plan::{Gap, WholePlan};
 use crate::Context;
 use crate::cost::Methods;
-use crate::fork::{JoinBlock, fork, is_block};
-use crate::physical::scan_under;
+use crate::fork::{JoinBlock, fork, groups, is_block};
+use crate::physical::{Level, scan_under};
 use crate::properties::order::RequiredOrder;
 use crate::settings::SearchSettings;
 
@@ -33,7 +37,13 @@ pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
         fit: Fit::Untried,
         cx,
     };
-    let ordered = pass.visit(plan, RequiredOrder::Any)?;
+    let ordered = if pass.cx.env.settings.search.cost_model.methods() == Methods::WholePlan {
+        let (ordered, whole) = whole_plan::plan(&mut pass, plan)?;
+        pass.cx.findings.whole_plan = Some(Rc::new(whole));
+        ordered
+    } else {
+        pass.visit(plan, RequiredOrder::Any)?
+    };
     match pass.fit {
         Fit::Mismatch { error, .. } => Err(in_setting(error)),
         Fit::Untried | Fit::Forced => Ok(ordered),
@@ -66,7 +76,7 @@ impl JoinOrder<'_, '_> {
             || (is_block(plan, &self.cx.env.settings.search) && !self.is_overgrown(plan));
         if is_root {
             let root = self.visit_relations(plan)?;
-            return self.order(&root, required);
+            return Ok(self.order(&root, required, Level::default())?.0);
         }
         let below = required.below(plan);
         let inputs = plan.inputs.iter().map(|input| self.visit(input, below));
@@ -99,9 +109,14 @@ impl JoinOrder<'_, '_> {
         is_too_large(root) && written.is_some_and(|plan| plan.find(&mut is_too_large).is_none())
     }
 
-    fn order(&mut self, root: &Plan, required: RequiredOrder) -> Result<Plan> {
+    fn order(&mut self, root: &Plan, required: RequiredOrder, level: Level) -> Result<(Plan, Rc<SearchedBlock>)> {
         let block = fork(root, self.cx)?;
         let mut options = self.cx.env.settings.search_options();
+        if options.algorithm == LEVELS {
+            let settings = &self.cx.env.settings.postgres;
+            (options.groups, options.links) = (groups(&block, settings), block.clauses().links());
+            options.group_gate = settings.geqo.then_some(settings.geqo_threshold.min(u32::MAX.into()) as usize);
+        }
         self.force(&block, &mut options)?;
         let number = self.cx.findings.searches.all().len();
         let repeated = self
@@ -112,12 +127,13 @@ impl JoinOrder<'_, '_> {
             purpose: Purpose::Query,
             context: self.whole,
             required,
+            level,
             options,
             repeats: repeated.map(|decision| &decision.tree),
         };
-        let (ordered, _) = search_block(block, request, self.cx);
+        let (ordered, searched) = search_block(block, request, self.cx);
         self.cx.graft(root.id, &ordered);
-        Ok(ordered)
+        Ok((ordered, searched))
     }
 
     /// Makes the search take the proposed tree, if it names this block's relations.

@@ -1,10 +1,11 @@
 //! From a join tree back to operators. Each predicate goes to the lowest join that has all it needs.
 
-use plan::{Comparison, Expr, Join, JoinKind, NodeId, Op, Plan, Predicate, Side, Span};
-use search::{JoinTree, Joint, Origin, RelSet, completes};
+use plan::physical::Operator;
+use plan::{Aggregate, Comparison, Expr, Join, JoinKind, NodeId, Op, Plan, Predicate, Side, Span};
+use search::{JoinTree, Joint, Origin, Path, RelSet, completes};
 
 use crate::Context;
-use crate::fork::{BlockPredicate, JoinBlock};
+use crate::fork::{BlockOperator, BlockPredicate, ClauseOwner, JoinBlock};
 
 /// The relations of `tree` joined in its order, and the id of each join. The tree may cover only part of
 /// the block. With `keeps_sides`, each right input builds.
@@ -26,10 +27,25 @@ pub fn rebuild(
         block,
         keeps_sides,
         spare,
+        distinct: distinct_sides(block, tree),
         nodes: Vec::with_capacity(sets.len()),
         cx,
     };
     (builder.build(tree), builder.nodes)
+}
+
+fn distinct_sides<'a>(block: &'a JoinBlock, tree: &JoinTree) -> Vec<&'a BlockOperator> {
+    let is_distinct = |operator: &&BlockOperator| {
+        let is_made_so = |side: &JoinTree, other: &JoinTree| {
+            let is_early = || block.graph.joint(side.set, other.set).is_ok_and(|joint| joint.deduplicates);
+            let groups = |path: &Path| matches!(path.operator, Operator::Unique | Operator::Aggregate(..));
+            side.set == operator.right && (side.above.iter().any(groups) || is_early())
+        };
+        let mut joins = tree.nodes().into_iter().filter_map(|node| node.inputs.as_deref());
+        joins.any(|(a, b)| is_made_so(a, b) || is_made_so(b, a))
+    };
+    let operators = block.operators.iter().filter(|it| !it.distinct_keys.is_empty());
+    operators.filter(is_distinct).collect()
 }
 
 fn is_inner(plan: &Plan) -> bool {
@@ -41,12 +57,24 @@ struct Builder<'a, 'cx> {
     block: &'a JoinBlock,
     keeps_sides: bool,
     spare: Vec<&'a Plan>,
+    /// The semi joins that are done as inner joins, with their right sides made distinct.
+    distinct: Vec<&'a BlockOperator>,
     nodes: Vec<(RelSet, NodeId)>,
     cx: &'a mut Context<'cx>,
 }
 
 impl<'a> Builder<'a, '_> {
     fn build(&mut self, tree: &JoinTree) -> Plan {
+        let plan = self.join(tree);
+        let Some(operator) = self.distinct.iter().find(|it| it.right == tree.set) else {
+            return plan;
+        };
+        let keys = operator.distinct_keys.iter().filter_map(Expr::as_column).collect();
+        let distinct = Aggregate::new(self.cx.pass_all(&keys), Vec::new());
+        Plan::new(operator.node.id, operator.node.span, Op::Aggregate(distinct), [plan])
+    }
+
+    fn join(&mut self, tree: &JoinTree) -> Plan {
         let block = self.block;
         let Some((left, right)) = tree.inputs.as_deref() else {
             let filters = self.predicates(|conjunct| conjunct.needs == tree.set);
@@ -61,11 +89,13 @@ impl<'a> Builder<'a, '_> {
         let (join, filters);
         if let Some(edge) = joint.edge
             && let Origin::Operator(index) = block.graph.edges()[edge].origin
+            && self.distinct.iter().all(|it| it.right != block.operators[index].right)
         {
             join = self.non_inner(&block.operators[index].node, joint.reversed, inputs);
-            filters = self.predicates(is_due);
+            filters = [self.predicates(is_due), self.semi_conditions(left.set, right.set)].concat();
         } else {
             let mut conditions = self.predicates(|conjunct| is_due(conjunct) && !conjunct.held);
+            conditions.extend(self.semi_conditions(left.set, right.set));
             self.add_implied(left.set, right.set, &mut conditions);
             join = self.inner(tree.set, conditions, inputs);
             filters = self.predicates(|conjunct| conjunct.held && is_due(conjunct));
@@ -85,7 +115,27 @@ impl<'a> Builder<'a, '_> {
         wanted.map(|conjunct| conjunct.predicate.clone()).collect()
     }
 
+    /// Those that are due of the semi joins that have become inner.
+    fn semi_conditions(&self, left: RelSet, right: RelSet) -> Vec<Predicate> {
+        let all = self.distinct.iter().flat_map(|it| it.node.op.predicates());
+        all.filter(|it| completes(self.block.read_by(&it.expr), left, right)).cloned().collect()
+    }
+
     fn add_implied(&mut self, left: RelSet, right: RelSet, conditions: &mut Vec<Predicate>) {
+        self.add_implied_by_inner_joins(left, right, conditions);
+        if !conditions.is_empty() || self.distinct.is_empty() {
+            return;
+        }
+        // A semi join's right side may meet a column that only equals the one which it was compared with.
+        let clauses = self.block.clauses();
+        for clause in clauses.between(left, right).into_iter().map(|id| &clauses.all[id]) {
+            if matches!((clause.owner, &clause.sides), (ClauseOwner::Class(_), Some([a, b])) if a.expr.ty.is_like(b.expr.ty)) {
+                conditions.push(self.cx.ids.predicate(clause.expr.clone(), clause.written.span));
+            }
+        }
+    }
+
+    fn add_implied_by_inner_joins(&mut self, left: RelSet, right: RelSet, conditions: &mut Vec<Predicate>) {
         let (ids, written) = (&mut self.cx.ids, &self.block.predicates);
         for (class, a, b) in self.block.implied_between(left, right) {
             let first = written.iter().find(|own| own.class == Some(class));
@@ -97,7 +147,10 @@ impl<'a> Builder<'a, '_> {
 
     fn inner(&mut self, set: RelSet, conditions: Vec<Predicate>, inputs: [Plan; 2]) -> Plan {
         let written = self.identity_for(set, &conditions);
-        let op = Op::Join(Join::new(JoinKind::Inner, conditions));
+        let op = Op::Join(Join {
+            is_comma: written.and_then(Plan::as_join).is_some_and(|join| join.is_comma),
+            ..Join::new(JoinKind::Inner, conditions)
+        });
         match written {
             Some(written) => reuse(written, op, inputs),
             None => Plan::new(self.cx.ids.node(), self.block.root.span, op, inputs),

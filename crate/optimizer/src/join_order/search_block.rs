@@ -11,7 +11,7 @@ use super::rebuild;
 use crate::cost::{Methods, Subject};
 use crate::estimate::PlanEstimator;
 use crate::fork::JoinBlock;
-use crate::physical::Layout;
+use crate::physical::{Layout, Level};
 use crate::pipeline::{RecordedSearch, Step};
 use crate::properties::order::RequiredOrder;
 use crate::{Context, Environment};
@@ -39,6 +39,8 @@ pub struct Request<'a> {
     pub context: &'a Plan,
     /// The order in which the block's reader needs its rows.
     pub required: RequiredOrder,
+    /// The operators above it, under a cost model that plans those too.
+    pub level: Level,
     pub options: Options,
     /// A plan to price in place of the search.
     pub repeats: Option<&'a JoinTree>,
@@ -70,12 +72,14 @@ pub fn search_block(
         purpose,
         context,
         required,
+        level,
         options,
         repeats,
     } = request;
     let methods = cx.env.settings.search.cost_model.methods();
     let layout = Rc::new(match methods {
         Methods::Fixed => Layout::default(),
+        Methods::WholePlan => Layout::of_level(level),
         _ => Layout::new(&block, required, cx.env.settings),
     });
     let estimator = cx.estimator(context);
@@ -87,7 +91,7 @@ pub fn search_block(
         }
     }
 
-    let has_choice = block.relations.len() > 1 || methods == Methods::ChosenInSearch;
+    let has_choice = block.relations.len() > 1 || methods.are_searched();
     let mut rows = |set| estimates.rows(set);
     let (solution, log) = if let Some(tree) = repeats.filter(|tree| tree.set == block.all()) {
         let tree = search::reprice(&block.graph, &mut rows, &*coster, &options, tree);

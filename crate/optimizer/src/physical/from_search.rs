@@ -3,11 +3,10 @@
 //! This comes after every rewrite, and works out for itself in what order each input arrives. So a pass
 //! that has disturbed an order can cost the plan a sort, but never a row.
 
-use std::rc::Rc;
-
+use plan::physical::Node;
 use plan::{ColumnId, Index, Join, JoinKind, JoinMethod, NodeId, Op, Plan, Side, SortKey};
 use rustc_hash::FxHashMap;
-use search::JoinTree;
+use search::{JoinTree, SortClass};
 
 use super::{ACCESS_PATH, JOIN_METHOD, SORT_AVOIDED, scan_under, with_index, with_method};
 use crate::Context;
@@ -16,54 +15,75 @@ use crate::pipeline::Tables;
 use crate::properties::equalities::equated_across;
 use crate::properties::order::RequiredOrder;
 
-/// A scan or a join, as a search chose it.
-#[derive(Clone, Copy)]
-struct Chosen<'a> {
-    searched: &'a SearchedBlock,
-    tree: &'a JoinTree,
+/// What a search chose for a scan or a join.
+#[derive(Default)]
+struct Chosen {
+    index: Option<Index>,
+    method: Option<JoinMethod>,
+    /// For each input of a merge join, the equal columns by which it is sorted.
+    orders: [Vec<ColumnId>; 2],
 }
 
-impl<'a> Chosen<'a> {
-    /// The index that a scan reads, or that a join looks rows up in.
-    fn index(self) -> Option<&'a Index> {
-        let table = self
-            .tree
-            .inputs
-            .as_deref()
-            .map_or(self.tree, |(_, inner)| inner);
-        Some(&self.searched.layout.indexes[table.set.lowest()][self.tree.path?.index?])
-    }
-
-    /// Whether a join needs its outer (0) or inner (1) input sorted by `column`.
-    fn requires(self, side: usize, column: ColumnId) -> bool {
-        let order = self.tree.path.and_then(|path| path.required[side]);
-        order.is_some_and(|order| {
-            self.searched.layout.orders[order as usize]
-                .columns
-                .contains(&column)
-        })
-    }
-}
+type Choices = FxHashMap<NodeId, Chosen>;
 
 pub fn install(plan: &Plan, cx: &mut Context) -> Plan {
-    let searches: Vec<Rc<SearchedBlock>> = cx.findings.searches().built().cloned().collect();
-    let mut choices = FxHashMap::default();
-    for searched in &searches {
-        for tree in searched.solution.tree.nodes() {
-            let scan = scan_under(&searched.block.relations[tree.set.lowest()].plan);
-            if let Some(node) = searched.join_of(tree.set).or(scan.map(|(leaf, _)| leaf.id)) {
-                choices.insert(node, Chosen { searched, tree });
+    let mut choices = Choices::default();
+    match cx.findings.whole_plan() {
+        Some(whole) => whole.root.walk(&mut |node| choices.extend(choice_of_node(node, plan))),
+        None => {
+            for searched in cx.findings.searches().built() {
+                let trees = searched.solution.tree.nodes().into_iter();
+                choices.extend(trees.filter_map(|tree| choice_of_tree(searched, tree)));
             }
         }
     }
     visit(plan, &choices, cx)
 }
 
-fn visit(plan: &Plan, choices: &FxHashMap<NodeId, Chosen>, cx: &mut Context) -> Plan {
+fn choice_of_tree(searched: &SearchedBlock, tree: &JoinTree) -> Option<(NodeId, Chosen)> {
+    let (layout, path) = (&searched.layout, tree.path?);
+    if tree.inputs.is_none() {
+        let (leaf, _) = scan_under(&searched.block.relations[tree.set.lowest()].plan)?;
+        let index = Some(layout.indexes[tree.set.lowest()][usize::from(path.index?)].clone());
+        return Some((leaf.id, Chosen { index, ..Chosen::default() }));
+    }
+    let columns = |class: Option<SortClass>| Some(layout.orders[usize::from(class?)].columns.clone());
+    let chosen = Chosen {
+        index: None,
+        method: path.method(),
+        orders: path.required.map(|class| columns(class).unwrap_or_default()),
+    };
+    Some((searched.join_of(tree.set)?, chosen))
+}
+
+/// The executor has one kind of index scan, on whole columns. It stands in for the others where it can.
+fn choice_of_node(node: &Node, plan: &Plan) -> Option<(NodeId, Chosen)> {
+    let Some(mut method) = node.operator.method() else {
+        let name = node.index.as_ref().or_else(|| node.inputs().next()?.index.as_ref())?;
+        let (leaf, scan) = scan_under(plan.find(&mut |it| Some(it.id) == node.counterpart)?)?;
+        let declared = scan.table.all_indexes().into_iter().find(|it| it.name == *name)?;
+        let index = scan.table.plain_forms(&declared).into_iter().next();
+        return node.table.as_ref().map(|_| (leaf.id, Chosen { index, ..Chosen::default() }));
+    };
+    if node.inputs().last()?.is_parameterized && method == JoinMethod::RowLoop {
+        method = JoinMethod::Index;
+    }
+    let keys = node.conditions.iter().find(|(label, _)| *label == "Merge Cond");
+    let first = keys.and_then(|(_, keys)| keys.first());
+    let columns = |side: usize| first.and_then(|key| key.args.get(side)?.as_column()).into_iter().collect();
+    let chosen = Chosen {
+        index: None,
+        method: Some(method),
+        orders: [columns(0), columns(1)],
+    };
+    Some((node.counterpart?, chosen))
+}
+
+fn visit(plan: &Plan, choices: &Choices, cx: &mut Context) -> Plan {
     let plan = plan.map_inputs(&mut |input| visit(input, choices, cx));
     match (&plan.op, choices.get(&plan.id)) {
         (Op::Scan(scan), Some(chosen)) => {
-            let Some(index) = chosen.index() else {
+            let Some(index) = &chosen.index else {
                 return plan;
             };
             let indexed = with_index(&plan, scan, index);
@@ -76,7 +96,7 @@ fn visit(plan: &Plan, choices: &FxHashMap<NodeId, Chosen>, cx: &mut Context) -> 
                 &[&plan, &index.name],
             )
         }
-        (Op::Join(join), Some(chosen)) => install_join(&plan, join, *chosen, cx),
+        (Op::Join(join), Some(chosen)) => install_join(&plan, join, chosen, cx),
         (Op::Sort(keys), _) if RequiredOrder::of_keys(keys).is_met_by(plan.input()) => {
             let sentence = "The rows already arrive in that order, so {} is not needed.";
             cx.applied(
@@ -91,8 +111,8 @@ fn visit(plan: &Plan, choices: &FxHashMap<NodeId, Chosen>, cx: &mut Context) -> 
     }
 }
 
-fn install_join(plan: &Plan, join: &Join, chosen: Chosen, cx: &mut Context) -> Plan {
-    let (joined, how) = match chosen.tree.path.and_then(|path| path.method) {
+fn install_join(plan: &Plan, join: &Join, chosen: &Chosen, cx: &mut Context) -> Plan {
+    let (joined, how) = match chosen.method {
         None | Some(JoinMethod::Hash) => return plan.clone(),
         Some(JoinMethod::Merge) => (
             merge(plan, join, chosen, cx),
@@ -108,7 +128,7 @@ fn install_join(plan: &Plan, join: &Join, chosen: Chosen, cx: &mut Context) -> P
         ),
     };
     let Some(joined) = joined else {
-        let sentence = "A later pass changed the inputs of {}, so it hashes.";
+        let sentence = "The executor cannot join the inputs of {} that way as they now stand, so it hashes.";
         cx.declined(&JOIN_METHOD, plan, sentence, &[plan]);
         return plan.clone();
     };
@@ -131,7 +151,7 @@ fn look_up(plan: &Plan, join: &Join) -> Option<Plan> {
     Some(with_method(plan, join.clone(), JoinMethod::Index))
 }
 
-fn merge(plan: &Plan, join: &Join, chosen: Chosen, cx: &mut Context) -> Option<Plan> {
+fn merge(plan: &Plan, join: &Join, chosen: &Chosen, cx: &mut Context) -> Option<Plan> {
     let (outer, inner) = (join.build.other().index(), join.build.index());
     let (position, key) =
         join.conditions
@@ -139,7 +159,7 @@ fn merge(plan: &Plan, join: &Join, chosen: Chosen, cx: &mut Context) -> Option<P
             .enumerate()
             .find_map(|(position, condition)| {
                 let key = equated_across(plan, &condition.expr)?;
-                let is_chosen = chosen.requires(0, key[outer]) && chosen.requires(1, key[inner]);
+                let is_chosen = chosen.orders[0].contains(&key[outer]) && chosen.orders[1].contains(&key[inner]);
                 if is_chosen {
                     Some((position, key))
                 } else {

@@ -4,12 +4,11 @@ use plan::{ColumnId, Comparison, Expr, Index, Predicate};
 use search::{Join, SortClass, Origin, RelSet, completes};
 use smallvec::SmallVec;
 
-use super::{scan_under, usable_indexes};
+use super::{Level, scan_under, usable_indexes};
 use crate::Settings;
 use crate::fork::JoinBlock;
 use crate::properties::order::RequiredOrder;
 
-/// It depends on no statistic.
 #[derive(Default)]
 pub struct Layout {
     /// For each relation, the indexes that can narrow its scan, deliver an order, or serve a join.
@@ -18,6 +17,8 @@ pub struct Layout {
     /// The order that the block's reader needs.
     pub goal: Option<SortClass>,
     keys: Vec<JoinKey>,
+    /// What lies above the block, under a cost model that plans that too. It then needs none of the rest.
+    pub level: Level,
 }
 
 pub struct SortOrder {
@@ -47,6 +48,13 @@ struct KeySide {
 }
 
 impl Layout {
+    pub fn of_level(level: Level) -> Layout {
+        Layout {
+            level,
+            ..Layout::default()
+        }
+    }
+
     pub fn new(block: &JoinBlock, required: RequiredOrder, settings: &Settings) -> Layout {
         let mut layout = Layout::default();
         // Two columns of one relation are not equal until they have been joined, so they cannot share an order.

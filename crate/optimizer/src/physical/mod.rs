@@ -7,11 +7,13 @@ mod after_search;
 mod from_search;
 mod indexes;
 mod layout;
+mod level;
 
 use plan::{Index, Join, JoinMethod, Op, Plan, Result, Scan};
 
 pub use self::indexes::{index_range, lookup_sources, scan_under, usable_indexes};
 pub use self::layout::Layout;
+pub use self::level::*;
 use crate::Context;
 use crate::cost::Methods;
 use crate::pipeline::rules;
@@ -28,7 +30,7 @@ pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
     Ok(match cx.env.settings.search.cost_model.methods() {
         Methods::Fixed => plan.clone(),
         Methods::ChosenAfterSearch => after_search::choose(plan, cx),
-        Methods::ChosenInSearch => from_search::install(plan, cx),
+        Methods::ChosenInSearch | Methods::WholePlan => from_search::install(plan, cx),
     })
 }
 

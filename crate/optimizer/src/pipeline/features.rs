@@ -9,7 +9,7 @@ bitflags::bitflags! {
         const PROJECT = 1 << 1;
         const JOIN = 1 << 2;
         const OUTER_JOIN = 1 << 3;
-        /// A dependent, single or mark join.
+        /// A dependent, single or mark join, or a subplan.
         const SUBQUERY = 1 << 4;
         const DOMAIN = 1 << 5;
         const AGGREGATE = 1 << 6;
@@ -54,6 +54,7 @@ impl Features {
             Op::Sort(_) => Features::SORT,
             Op::Limit { limit: Some(0), .. } => Features::LIMIT | Features::EMPTY,
             Op::Limit { .. } => Features::LIMIT,
+            Op::With(cte) if cte.subquery.is_some() => Features::SUBQUERY,
             Op::With(_) => Features::CTE,
             Op::Values { rows, .. } if rows.is_empty() => Features::EMPTY,
             _ => Features::empty(),

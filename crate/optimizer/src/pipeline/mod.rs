@@ -59,6 +59,10 @@ impl Context<'_> {
         self.findings.progress.output.clone()
     }
 
+    pub(crate) fn has_searched(&self) -> bool {
+        self.findings.passes().iter().any(|pass| pass.stage == Stage::Search)
+    }
+
     /// Whether the plan that the running pass was given contains all of these.
     pub(crate) fn plan_has(&self, features: Features) -> bool {
         self.findings.progress.features.contains(features)
@@ -127,6 +131,7 @@ fn run_pass(pass: &Scheduled, mut plan: Plan, cx: &mut Context) -> Result<Plan> 
             if cx.plan_has(Features::DROPPED_COLUMNS) && slot.precedes("column_lifetime") {
                 given = column_lifetime::keep_all(&plan);
             }
+            cx.ignores_failures = cx.rewrites_as_postgres() && stage != Stage::Finish && slot.name != "decorrelate";
             let after = run(&given, cx)?;
             milliseconds = clock::now() - start;
             if !after.same(&given) {

@@ -3,7 +3,26 @@
 use plan::{Error, Result, Stage};
 
 use super::{SLOTS, Slot};
-use crate::settings::PassSettings;
+use crate::settings::{PassSettings, Rewrites};
+
+/// The passes that do what PostgreSQL's planner does, in its order. Those after the search are for the executor.
+const AS_POSTGRES: [&str; 15] = [
+    "decorrelate",
+    "expression_rewriter",
+    "cte_inlining",
+    "projection_pullup",
+    "filter_pushdown",
+    "outer_join_simplification",
+    "projection_pullup",
+    "empty_result_pullup",
+    "join_elimination",
+    "unused_columns",
+    "join_order",
+    "decorrelate",
+    "column_lifetime",
+    "top_n",
+    "index_selection",
+];
 
 #[derive(Clone, Copy, Debug)]
 pub struct Scheduled {
@@ -30,7 +49,11 @@ pub fn schedule(settings: &PassSettings) -> Result<Vec<Scheduled>> {
         disabled.push(name);
     }
     let mut stage = Stage::Rewrite;
-    let slots = ordered(&settings.order).map_err(|error| error.within("setting passes.order"))?;
+    let usual: Vec<&Slot> = match settings.rewrites {
+        Rewrites::All => SLOTS.iter().collect(),
+        Rewrites::Postgres => AS_POSTGRES.into_iter().map(named).collect::<Result<_>>()?,
+    };
+    let slots = ordered(&usual, &settings.order).map_err(|error| error.within("setting passes.order"))?;
     let mut passes = Vec::with_capacity(slots.len());
     for slot in slots {
         if slot.name == "join_order" {
@@ -57,12 +80,12 @@ fn named(name: &str) -> Result<&'static Slot> {
 
 /// The named passes exchange places among themselves, and the others stay where they are. A pass with
 /// two slots may be named twice.
-fn ordered(names: &[String]) -> Result<Vec<&'static Slot>> {
+fn ordered(usual: &[&'static Slot], names: &[String]) -> Result<Vec<&'static Slot>> {
     let mut positions = Vec::new();
     for name in names {
         let name = named(name)?.name;
-        let is_free = |at: &usize| SLOTS[*at].name == name && !positions.contains(at);
-        let Some(position) = (0..SLOTS.len()).find(is_free) else {
+        let is_free = |at: &usize| usual[*at].name == name && !positions.contains(at);
+        let Some(position) = (0..usual.len()).find(is_free) else {
             let message = format!("{name} is named more often than it runs");
             return Err(Error::input(message));
         };
@@ -70,16 +93,16 @@ fn ordered(names: &[String]) -> Result<Vec<&'static Slot>> {
     }
     let mut places = positions.clone();
     places.sort_unstable();
-    let mut slots: Vec<_> = SLOTS.iter().collect();
+    let mut slots = usual.to_vec();
     for (place, position) in places.into_iter().zip(positions) {
-        for Slot { name, pinned, .. } in [&SLOTS[place], &SLOTS[position]] {
+        for Slot { name, pinned, .. } in [usual[place], usual[position]] {
             if let Some(reason) = pinned
                 && place != position
             {
                 return Err(Error::input(format!("{name} cannot move: {reason}")));
             }
         }
-        slots[place] = &SLOTS[position];
+        slots[place] = usual[position];
     }
     Ok(slots)
 }

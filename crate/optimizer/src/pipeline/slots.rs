@@ -132,7 +132,7 @@ pub static SLOTS: &[Slot] = &[
         "In DuckDB it splits a pipeline into key ranges, using row-group statistics.",
     ),
     pass("index_selection", Physical, crate::physical::run, crate::physical::RULES)
-        .does("Uses the indexes and join methods that the hash or page-io cost model finds cheaper.")
+        .does("Uses the indexes and join methods that the cost model finds cheaper.")
         .costed()
         .pinned("other passes expect plain scans and hash joins"),
     pass("join_filter_pushdown", Physical, crate::transfer::run, crate::transfer::RULES)

@@ -17,3 +17,12 @@ pub fn uncast(expr: &Expr) -> &Expr {
         _ => expr,
     }
 }
+
+/// Whether two expressions differ only by such casts.
+pub fn is_same(a: &Expr, b: &Expr) -> bool {
+    let (a, b) = (uncast(a), uncast(b));
+    a.kind == b.kind
+        && a.args.len() == b.args.len()
+        && (a.kind != ExprKind::Cast || a.ty.is_like(b.ty))
+        && a.args.iter().zip(&b.args).all(|(a, b)| is_same(a, b))
+}

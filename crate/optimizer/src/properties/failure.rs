@@ -20,6 +20,7 @@ pub(crate) enum Errors {
 impl Context<'_> {
     pub fn may_fail(&self, expr: &Expr) -> bool {
         let fails = match expr.parts() {
+            _ if self.ignores_failures => return false,
             (_, []) => return false,
             (ExprKind::Cast, [operand]) => !always_casts(operand.ty, expr.ty) && !self.fits(expr),
             (ExprKind::Call(function), args) => {

@@ -27,6 +27,9 @@ pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
 
 fn inline_cte(plan: &Plan, cx: &mut Context) -> Option<Plan> {
     let Op::With(cte) = &plan.op else { return None };
+    if cte.subquery.is_some() {
+        return None;
+    }
     let mut body = plan.inputs[1].clone();
     let scans = readers(&plan.inputs[1], cte.buffer);
     if scans.is_empty() {
@@ -80,7 +83,7 @@ fn decide(plan: &Plan, cte: &Cte, scans: usize, cx: &Context) -> Decision {
         Inline("{} is read only once, so its definition takes the reader's place.")
     } else if may_copy && cte.materialized == Some(false) {
         Inline("{} is NOT MATERIALIZED, so each reader gets a copy of its definition.")
-    } else if may_copy && !has_node(plan.input(), &is_costly) {
+    } else if may_copy && !cx.rewrites_as_postgres() && !has_node(plan.input(), &is_costly) {
         Inline(
             "{} only reads a table, which costs no more than reading its result: each reader gets a copy.",
         )

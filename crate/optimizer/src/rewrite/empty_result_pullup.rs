@@ -23,6 +23,10 @@ fn pull_up(plan: &Plan, cx: &mut Context) -> Option<Plan> {
     if !plan.inputs.iter().any(is_empty) && !matches!(plan.op, Op::Limit { limit: Some(0), .. }) {
         return None;
     }
+    // PostgreSQL still sorts, groups and limits no rows.
+    if cx.rewrites_as_postgres() && !matches!(plan.op, Op::Join(_) | Op::Filter(_) | Op::Project(_)) {
+        return None;
+    }
     if gives_nothing(plan) {
         let empty = cx.empty(plan);
         let sentence = "No row can come out of {}, so nothing in it need run.";

@@ -4,19 +4,21 @@
 //! An inner join also loses the rows with no match, so it needs a foreign key to an unfiltered table, and
 //! even then a NULL key has no match.
 
-use plan::{AggregateCall, ColumnId, ColumnSet, JoinKind, Op, Plan, Result, Scan, Side};
+use plan::{AggregateCall, ColumnId, ColumnSet, Join, JoinKind, Op, Plan, Result, Scan, Side};
 
-use super::build::in_place_of;
+use super::build::{in_place_of, with_kind};
 use super::reasoning::show_chain;
 use crate::Context;
+use crate::physical::filters_over;
 use crate::pipeline::{Tables, rules};
 use crate::properties::columns::{needed_below, passed_from, position_in};
-use crate::properties::dependencies::Dependencies;
+use crate::properties::dependencies::{Dependencies, at_most_one_match};
 use crate::properties::equalities::equated;
 use crate::properties::nulls::column_never_null;
 
 rules! {
     OUTER = "unused_outer_join": "πA(A LEFT JOIN B) → A, if B is unique on the keys or duplicates do not matter",
+    UNIQUE_SEMI = "unique_semi_join": "A SEMI JOIN B → A ⋈ B, if B is unique on the keys",
     FOREIGN_KEY = "foreign_key_join": "πA(A ⋈ fk = pk B) → σ fk IS NOT NULL (A)",
 }
 
@@ -81,7 +83,12 @@ fn eliminate(
     }
     let gone = &plan.inputs[side.index()];
     let rest = &plan.inputs[side.other().index()];
+    let as_postgres = cx.rewrites_as_postgres();
     match (join.kind, side) {
+        // PostgreSQL looks only at the keys of a single relation, and not at foreign keys.
+        _ if as_postgres && filters_over(gone).1.as_join().is_some() => return None,
+        (JoinKind::Semi, Side::Right) if as_postgres => return as_inner(plan, join, cx),
+        (JoinKind::Inner, _) if as_postgres => return None,
         (JoinKind::Inner, _) | (JoinKind::Semi, Side::Right) => {
             return without_referenced(plan, gone, rest, needed, cx);
         }
@@ -91,7 +98,7 @@ fn eliminate(
     }
     let tables = Tables(gone);
     let mut reason = "repeated rows make no difference above it";
-    if duplicates == Duplicates::Matter {
+    if duplicates == Duplicates::Matter || as_postgres {
         let dependencies = Dependencies::of_matches(plan, side, cx);
         if !dependencies.is_unique(rest.output()) {
             let sentence = "Nothing reads {}, but {} stays: it repeats a row that matches twice.";
@@ -103,6 +110,12 @@ fn eliminate(
     }
     let (after, sentence) = (rest.clone(), "Nothing reads {}, and {}, so {} is removed.");
     Some(cx.applied(&OUTER, plan, after, sentence, &[&tables, &reason, plan]))
+}
+
+fn as_inner(plan: &Plan, join: &Join, cx: &mut Context) -> Option<Plan> {
+    let inner = plan.with_op(Op::Join(with_kind(join, JoinKind::Inner)));
+    let sentence = "No row can match twice, so {} becomes an inner join, which can be done in more orders.";
+    at_most_one_match(plan, Side::Right, cx).then(|| cx.applied(&UNIQUE_SEMI, plan, inner, sentence, &[plan]))
 }
 
 /// If the join follows a foreign key from `rest` to the table `gone`, and needs only that key of it.

@@ -123,9 +123,9 @@ fn to_anti(filter: &Plan, cx: &mut Context) -> Option<Plan> {
         if !padded.output().contains(column) {
             continue;
         }
-        if !rejects_null_in(&join.conditions, column)
-            && !column_never_null(padded, column, cx.env.facts)
-        {
+        // PostgreSQL goes by the join's condition alone.
+        let is_never_null = !cx.rewrites_as_postgres() && column_never_null(padded, column, cx.env.facts);
+        if !rejects_null_in(&join.conditions, column) && !is_never_null {
             let sentence =
                 "{} makes no anti join of {}: it can also be true of a row that matched.";
             cx.declined(&TO_ANTI, outer, sentence, &[predicate, outer]);

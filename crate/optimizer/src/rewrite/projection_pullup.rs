@@ -8,6 +8,7 @@ use plan::{Assignment, ColumnSet, Join, JoinKind, Op, Plan, Result, Side};
 
 use super::build::{in_place_of, inline_all, with_input};
 use crate::Context;
+use crate::estimate::filtered_scan;
 use crate::pipeline::rules;
 use crate::properties::columns::definition;
 use crate::properties::nulls::propagates_null;
@@ -100,7 +101,9 @@ fn lift(join: &Plan, side: Side, cx: &mut Context) -> Option<Plan> {
     let Op::Project(items) = &projection.op else {
         return None;
     };
-    if !is_join(projection.input()) {
+    // PostgreSQL also looks rows up in the indexes of a table that is under one.
+    let is_table = cx.rewrites_as_postgres() && filtered_scan(projection.input()).is_some();
+    if !is_join(projection.input()) && !is_table {
         return None;
     }
     let mut source = projection.input().clone();

@@ -118,7 +118,7 @@ fn narrow_rows<T>(columns: &mut Vec<ColumnId>, rows: &mut [Vec<T>], needed: &Col
 /// The body goes first, since what its scans still read is what the definition must give.
 fn prune_cte(plan: &Plan, cte: &Cte, needed: &ColumnSet, cx: &mut Context) -> Plan {
     let mut body = prune(&plan.inputs[1], needed, cx);
-    let mut is_read = vec![false; cte.columns.len()];
+    let mut is_read = vec![cte.subquery.is_some(); cte.columns.len()];
     for reader in readers(&body, cte.buffer) {
         if let Op::BufferScan(scan) = &reader.op {
             scan.columns.iter().for_each(|(_, at)| is_read[*at] = true);

@@ -1,6 +1,16 @@
-use super::settings;
+use super::{choices, settings};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rewrites {
+    All,
+    Postgres,
+}
+
+choices!(Rewrites { All = "all", Postgres = "postgres" });
 
 settings!(PassSettings {
+    /// With `postgres`, only the passes and rules that PostgreSQL has too, in its order.
+    "passes.rewrites" => rewrites: Rewrites = Rewrites::All,
     /// The passes to skip, or `all` for every optional one.
     "passes.disabled" => disabled: Vec<String> = Vec::new(),
     /// Passes that exchange places, in the order in which they are to run. The others stay where they are.

@@ -53,13 +53,14 @@ pub const PROFILES: &[Profile] = &[
     Profile {
         name: "postgres",
         title: "PostgreSQL",
-        purpose: "The estimates of PostgreSQL, with an exact search",
+        purpose: "The plans, estimates and costs of PostgreSQL 18",
         settings: &[
             ("estimate.model", "postgres"),
-            ("passes.useKeys", "false"),
-            ("passes.eagerAggregation", "false"),
+            ("passes.rewrites", "postgres"),
             ("estimate.rounding", "nearest"),
+            ("search.algorithm", "levels"),
             ("search.pairBudget", "none"),
+            ("cost.model", "postgres"),
         ],
     },
     Profile {

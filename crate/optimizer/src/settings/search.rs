@@ -47,7 +47,7 @@ settings!(SearchSettings {
     /// Forces a join tree, such as `a JOIN (b JOIN c)`. The right side of each join builds.
     "search.tree" => tree: Option<String> = None,
     /// What a plan costs: `cout` adds up the rows of its joins, `hash` the rows that probe and build,
-    /// and `page-io` the pages that it reads and writes.
+    /// `page-io` the pages that it reads and writes, and `postgres` all that PostgreSQL counts.
     "cost.model" => cost_model: &'static dyn CostModel = COST_MODELS[0],
     /// Under `hash`, the cost of probing with one row.
     "cost.probeWeight" => probe_weight: f64 = 1.0,
@@ -57,7 +57,7 @@ settings!(SearchSettings {
     "cost.outputWeight" => output_weight: f64 = 0.0,
     /// Under `hash`, the cost of fetching one row through an index.
     "cost.lookupWeight" => lookup_weight: f64 = 4.0,
-    /// The indexes that `hash` and `page-io` may use: `none`; `primary`, for primary keys, unique keys and
+    /// The indexes that the cost model may use: `none`; `primary`, for primary keys, unique keys and
     /// CREATE INDEX; or `foreign`, for foreign keys too.
     "cost.indexes" => indexes: Indexes = Indexes::Primary,
     /// Counts the rows of the last join, which are the same for every order.
@@ -82,7 +82,7 @@ impl crate::Settings {
             interesting_orders: self.pages.interesting_orders,
             samples: search.samples.clamp(1, 10_000) as u32,
             seed: search.seed,
-            tree: None,
+            ..Options::default()
         }
     }
 }

@@ -163,6 +163,11 @@ impl ScalarFunction {
         }
     }
 
+    /// Whether it gives another value each time.
+    pub fn is_volatile(self) -> bool {
+        matches!(self, Self::Random | Self::RandomUuid)
+    }
+
     /// Whether its arguments are the binder's doing, and are not shown.
     pub fn has_hidden_arguments(self) -> bool {
         matches!(self, Self::Now | Self::Random | Self::RandomUuid)

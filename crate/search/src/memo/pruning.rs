@@ -110,6 +110,23 @@ impl Pruning {
         }
     }
 
+    /// Those of some paths that none of the others dominates, for a list that is not the memo's.
+    pub fn survivors(self, paths: Vec<Path>) -> Vec<Path> {
+        let mut kept: Vec<Path> = Vec::new();
+        for new in paths {
+            let mut is_beaten = false;
+            kept.retain(|old| {
+                let survivor = if is_beaten { Survivor::Both } else { self.survivor(&new, old) };
+                is_beaten |= survivor == Survivor::Old;
+                survivor != Survivor::New
+            });
+            if !is_beaten {
+                kept.insert(self.place(&new, &kept, None), new);
+            }
+        }
+        kept
+    }
+
     /// Whether a path with these parameters is kept for giving its first row sooner.
     #[inline]
     pub fn values_startup(self, path: &Path) -> bool {

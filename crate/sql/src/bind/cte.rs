@@ -84,7 +84,8 @@ impl<'a> Binder<'a> {
             name,
             columns: bound.columns(),
             materialized: choice.map(|choice| *choice == CteAsMaterialized::Materialized),
-        };
+        subquery: None,
+};
         Ok((span, cte, bound.plan))
     }
 

@@ -234,6 +234,7 @@ impl<'a> Binder<'a> {
     ) -> Result<Plan> {
         let mut join = Join::new(JoinKind::Inner, Vec::new());
         join.dependent = is_lateral && reads_any(&right, left.output());
+        join.is_comma = true;
         self.node(span, Op::Join(join), [left, right])
     }
 

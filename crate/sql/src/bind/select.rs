@@ -248,7 +248,8 @@ impl<'a> Binder<'a> {
                 column,
                 expr: self.reference(column),
             };
-            let distinct = Aggregate::new(output.iter().map(group).collect(), Vec::new());
+            let mut distinct = Aggregate::new(output.iter().map(group).collect(), Vec::new());
+            distinct.is_distinct = true;
             plan = self.node(span, Op::Aggregate(distinct), [plan])?;
         }
         if !order.is_empty() {

@@ -59,6 +59,8 @@ impl Planner {
             processes: self.prices.processes(path.workers),
             terms: Bill::itemize(price),
             relations: if path.stage == 0 { path.set.0 } else { 0 },
+            position: path.set.lowest() as u32,
+            is_parameterized: !path.parameters.is_empty(),
             ..Node::default()
         }
     }

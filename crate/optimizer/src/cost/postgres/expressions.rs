@@ -1,6 +1,6 @@
 //! What expressions cost to evaluate, and how wide their values are.
 
-use plan::{ColumnId, Expr, ExprKind};
+use plan::{ColumnId, Expr, ExprKind, Value};
 use rustc_hash::FxHashMap;
 
 use super::prices::Work;
@@ -21,7 +21,9 @@ pub struct Expressions<'a> {
 impl Expressions<'_> {
     pub fn work(&self, expr: &Expr) -> Work {
         let own = match expr.parts() {
-            (ExprKind::SubPlan(number), _) => return self.subplans[number].work,
+            (ExprKind::SubPlan(name), _) => return self.subplans.find(name).map_or(Work::default(), |it| it.work),
+            // PostgreSQL drops `= true`, and makes NOT of `= false`.
+            (ExprKind::Compare(_), [_, value]) if matches!(value.as_literal(), Some(Value::Boolean(_))) => Work::default(),
             (ExprKind::Compare(_) | ExprKind::Call(_) | ExprKind::Opaque(_), _) => Work::operators(1.0),
             (ExprKind::Cast, [operand]) if !is_free_cast(operand.ty, expr.ty) => Work::operators(1.0),
             (ExprKind::InList, [_, items @ ..]) => self.list_work(items),
@@ -62,8 +64,8 @@ impl Expressions<'_> {
     /// Whether only the leader can evaluate it: a worker has no access to the outer query's row.
     pub fn needs_leader(&self, expr: &Expr) -> bool {
         expr.any(&mut |part| match &part.kind {
-            ExprKind::SubPlan(number) => self.subplans[number].needs_leader,
-            ExprKind::Parameter(name) => self.subplans.is_outer_value(name),
+            ExprKind::SubPlan(name) => self.subplans.find(name).is_some_and(|it| it.needs_leader),
+            ExprKind::Parameter(name) => self.subplans.outer_values.contains(name),
             ExprKind::Call(function) => function.is_volatile(),
             _ => false,
         })

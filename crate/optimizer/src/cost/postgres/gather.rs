@@ -9,37 +9,49 @@ use super::prices::{INPUT, Spend, When, whole_rows};
 /// A Gather's `choice`, if its rows are not those of a set of relations but whatever its workers give.
 const ROWS_OF_WORKERS: u64 = 1;
 
+type Visit<'v> = &'v mut dyn FnMut(&Path, &mut Offers);
+
 impl Planner {
-    /// Gathers the partial paths that have been offered so far: as they are, and in the order that is wanted.
+    /// Gathers the partial paths that have been offered so far.
     pub(super) fn offer_gathers(&self, set: &Input, stage: u8, offers: &mut Offers) {
-        let partial = offers.partial().to_vec();
-        let Some(cheapest) = partial.first() else {
-            return;
-        };
-        self.offer_gather(Operator::Gather, set, cheapest, stage, offers);
-        for path in partial.iter().filter(|path| !path.order.is_empty()) {
-            self.offer_gather(Operator::GatherMerge, set, path, stage, offers);
+        if !offers.partial().is_empty() {
+            let partial = offers.partial().to_vec();
+            self.for_each_gather(set, &partial, stage, offers, &mut |path, offers| offers.push(*path));
         }
-        self.offer_sorted_gathers(set, &partial, self.orders.wanted_of(set.set), (stage, 0), offers);
+    }
+
+    /// Gathers some partial paths: as they are, and in the order that is wanted.
+    pub(super) fn for_each_gather(&self, set: &Input, partial: &[Path], stage: u8, offers: &mut Offers, visit: Visit) {
+        if let Some(cheapest) = partial.first() {
+            visit(&self.gathered(Operator::Gather, set, cheapest, stage), offers);
+        }
+        for path in partial.iter().filter(|path| !path.order.is_empty()) {
+            visit(&self.gathered(Operator::GatherMerge, set, path, stage), offers);
+        }
+        // Above the joins, every key has been computed.
+        let order = if stage > 1 { self.upper.gathered_order(stage) } else { self.orders.wanted_of(set.set) };
+        self.for_each_sorted_gather(set, partial, order, (stage, 0), offers, visit);
     }
 
     /// Has the workers sort their rows first. `bound` is as for a sort.
-    pub(super) fn offer_sorted_gathers(
+    pub(super) fn for_each_sorted_gather(
         &self,
         set: &Input,
         partial: &[Path],
         order: Order,
         (stage, bound): (u8, u64),
         offers: &mut Offers,
+        visit: Visit,
     ) {
         for path in partial.iter().filter(|path| !path.order.satisfies(order)) {
             if let Some(sorted) = self.in_order(path, &partial[0], order, stage, bound) {
-                self.offer_gather(Operator::GatherMerge, set, &sorted, stage, offers);
+                let sorted = offers.store(sorted);
+                visit(&self.gathered(Operator::GatherMerge, set, &sorted, stage), offers);
             }
         }
     }
 
-    fn offer_gather(&self, operator: Operator, set: &Input, input: &Path, stage: u8, offers: &mut Offers) {
+    fn gathered(&self, operator: Operator, set: &Input, input: &Path, stage: u8) -> Path {
         let path = Path {
             stage,
             choice: if stage > 1 { ROWS_OF_WORKERS } else { 0 },
@@ -48,7 +60,7 @@ impl Planner {
             needs_leader: true,
             ..input.under(operator)
         };
-        offers.push_over(self.priced_above(set, path, input), &[input]);
+        self.priced_above(set, path, input)
     }
 
     pub(super) fn price_gather(&self, set: &Input, path: &Path, input: &Path, bill: &mut Bill) {

@@ -6,6 +6,7 @@
 mod describe;
 mod expressions;
 mod gather;
+mod guesses;
 mod join;
 mod keys;
 mod orders;
@@ -14,6 +15,7 @@ mod scan;
 mod setup;
 mod sort;
 pub mod storage;
+mod subplans;
 mod upper;
 mod widths;
 
@@ -25,6 +27,7 @@ use search::{
     Bill, Coster, EdgeKind, Hypergraph, Input, Join, JoinTree, Offers, Path, Pruning, RelSet,
 };
 
+pub use self::guesses::guess;
 use self::join::JoinFacts;
 use self::keys::Keys;
 use self::orders::Orders;
@@ -32,6 +35,7 @@ use self::prices::Prices;
 pub use self::prices::Work;
 use self::scan::Relation;
 use self::setup::Setup;
+pub use self::subplans::{charge_once, subplan};
 use self::upper::Upper;
 use self::widths::Widths;
 use super::{CostModel, Methods, Subject};
@@ -93,7 +97,7 @@ impl Planner {
         let widths = Widths::new(&setup);
         let relation = |number| Relation::new(&setup, number, widths.columns_of(number));
         let relations: Vec<Relation> = block.all().iter().map(relation).collect();
-        upper.find_extremes(&setup, widths.columns_of(0));
+        upper.find_extremes(&mut setup);
         let probed = block.operators.iter().filter(|operator| {
             matches!(operator.kind, EdgeKind::Semi | EdgeKind::Anti) && operator.right.is_single()
         });
@@ -114,6 +118,15 @@ impl Planner {
         RelSet::first(self.relations.len())
     }
 
+    /// A path of one relation, with nothing chosen.
+    fn blank_scan(&self, set: RelSet) -> Path {
+        Path {
+            width: self.widths.of(set),
+            needs_leader: self.relations[set.lowest()].needs_leader,
+            ..Path::scan(set)
+        }
+    }
+
     /// `path`, which is an operator over `input`, with its price.
     #[inline]
     fn priced_above(&self, set: &Input, path: Path, input: &Path) -> Path {
@@ -123,13 +136,7 @@ impl Planner {
 
 impl Coster for Planner {
     fn scans(&self, relation: &Input, offers: &mut Offers) {
-        let own = &self.relations[relation.set.lowest()];
-        let blank = Path {
-            width: relation.width,
-            needs_leader: own.needs_leader,
-            ..Path::scan(relation.set)
-        };
-        own.offer(self, blank, offers);
+        self.relations[relation.set.lowest()].offer(self, self.blank_scan(relation.set), offers);
     }
 
     fn joins(&self, join: &Join, offers: &mut Offers) {
@@ -173,7 +180,7 @@ impl Coster for Planner {
             Operator::Sort => self.price_sort(input, path.choice as f64, bill),
             Operator::IncrementalSort => self.price_incremental_sort(path, input, bill),
             Operator::Gather | Operator::GatherMerge => self.price_gather(set, path, input, bill),
-            Operator::Materialize => self.price_materialize(input, bill),
+            Operator::Materialize => join::price_materialize(&self.prices, input, bill),
             Operator::Memoize => self.price_memoize(input, bill),
             _ if path.stage == 0 => self.price_deduplication(path, input, bill),
             _ => upper::price(self, path, input, bill),

@@ -6,7 +6,7 @@ use plan::{Expr, SortKey};
 use search::{Order, OrderKey, RelSet, SortClass};
 
 use crate::fork::{Clauses, JoinBlock, unpadded};
-use crate::properties::casts::uncast;
+use crate::properties::casts::{is_same, uncast};
 
 pub struct Orders {
     clauses: Rc<Clauses>,
@@ -48,7 +48,7 @@ impl Orders {
 
     pub fn class_of(&self, expr: &Expr) -> Option<SortClass> {
         self.clauses.class_of(expr).or_else(|| {
-            let position = self.others.iter().position(|(other, _)| other == uncast(expr))?;
+            let position = self.others.iter().position(|(other, _)| is_same(other, expr))?;
             Some((self.clauses.classes.len() + position) as SortClass)
         })
     }
@@ -83,6 +83,22 @@ impl Orders {
             descending: key.descending,
             nulls_first: key.nulls_first,
         })
+    }
+
+    pub fn order_of(&mut self, block: &JoinBlock, keys: &[SortKey]) -> Order {
+        self.deciding(block, keys).1
+    }
+
+    /// The keys that are neither constant nor equal to an earlier one, and their order.
+    pub fn deciding(&mut self, block: &JoinBlock, keys: &[SortKey]) -> (Vec<Expr>, Order) {
+        let (mut exprs, mut found) = (Vec::new(), Vec::<OrderKey>::new());
+        for key in keys {
+            if let Some(own) = self.key(block, key).filter(|own| found.iter().all(|it| it.class != own.class)) {
+                exprs.push(key.expr.clone());
+                found.push(own);
+            }
+        }
+        (exprs, found.into_iter().collect())
     }
 
     /// A class's expressions, each with the relations that it reads.

@@ -168,6 +168,11 @@ impl Work {
         }
     }
 
+    /// For a second use of expressions that have been prepared.
+    pub fn without_setup(self) -> Work {
+        Work { setup: 0.0, ..self }
+    }
+
     pub fn is_free(self) -> bool {
         self == Work::default()
     }

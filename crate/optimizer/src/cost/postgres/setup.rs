@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use plan::{Expr, Op, Plan, Predicate, PredicateId, Scan, Span};
+use plan::{Expr, Op, Plan, Predicate, Scan};
 use search::{EdgeKind, RelSet};
 
 use super::expressions::Expressions;
@@ -64,12 +64,7 @@ impl<'a, 'env> Setup<'a, 'env> {
 
     /// The share of a table's rows that pass conditions which the query does not have as its filters.
     pub fn share_of(&self, scan: &Scan, conditions: &[Expr]) -> f64 {
-        let unwritten = |expr: &Expr| Predicate {
-            id: PredicateId(u32::MAX),
-            span: Span::NONE,
-            expr: expr.clone(),
-        };
-        let conditions: Vec<Predicate> = conditions.iter().map(unwritten).collect();
+        let conditions: Vec<Predicate> = conditions.iter().cloned().map(Predicate::unwritten).collect();
         self.estimator.share_passing(scan, &conditions.iter().collect::<Vec<_>>())
     }
 

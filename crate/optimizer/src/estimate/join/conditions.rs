@@ -37,7 +37,7 @@ impl<'j> Conditions<'j> {
         let mut merged = EqualityClasses::default();
         let (mut classes, mut others, mut stated_columns) = (Vec::new(), Vec::new(), Vec::new());
         for condition in &joins.conditions {
-            let stated = stated_selectivity(cx, joins, &condition.predicate, condition.relations);
+            let stated = cx.stated_join_selectivity(&joins.plans(condition.relations), &condition.predicate.expr);
             if stated.is_some() {
                 // One statement covers every condition on those columns.
                 let columns = condition.predicate.expr.columns();
@@ -80,25 +80,4 @@ fn equated<'m>(cx: &PlanEstimator, joins: &Joins, on: &JoinCondition) -> Option<
         return None;
     }
     Some([left, right])
-}
-
-/// What the user has stated of a condition on two or more stored columns of `relations`.
-pub(super) fn stated_selectivity(
-    cx: &PlanEstimator,
-    joins: &Joins,
-    predicate: &Predicate,
-    relations: u64,
-) -> Option<Figure> {
-    if cx.env.statistics.selectivities.is_empty() {
-        return None;
-    }
-    let plans = joins.plans(relations);
-    let mut columns = Vec::new();
-    for id in predicate.expr.columns().iter() {
-        columns.push(cx.find_column(Scope::Inputs(&plans), id).stored?);
-    }
-    if columns.len() < 2 {
-        return None;
-    }
-    cx.stated_selectivity(&columns)
 }

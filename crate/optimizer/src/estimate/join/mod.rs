@@ -12,6 +12,8 @@ mod non_inner;
 mod overlap;
 mod product;
 
+use std::rc::Rc;
+
 use plan::{Name, Plan, same_name};
 use rustc_hash::FxHashMap;
 use search::RelSet;
@@ -23,7 +25,9 @@ pub use self::non_inner::{SemiJoin, SemiJoinKey};
 pub use self::overlap::{Frequencies, Overlap};
 use self::product::{Products, Ratio};
 use super::figure::{CEILING, filled};
-use super::{Derivation, Figure, PlanEstimator};
+use super::textbook::correlation;
+use super::{Derivation, Figure, PairEstimator, PlanEstimator};
+use crate::cost::Methods;
 use crate::fork::JoinBlock;
 use crate::settings::Rounding;
 
@@ -98,6 +102,8 @@ pub struct BlockEstimator {
     products: Products,
     stated: FxHashMap<u64, f64>,
     set_rows: Option<SetRows>,
+    /// If present, it gives each set its rows. The factors then hold only what the user has stated.
+    pairs: Option<Rc<PairEstimator>>,
     rounding: Rounding,
     /// No product of the factors can overflow or underflow, so a zero is a real one.
     moderate: bool,
@@ -112,7 +118,9 @@ fn members(set: u64) -> impl Iterator<Item = usize> {
 
 impl PlanEstimator<'_> {
     pub fn block(&self, block: &JoinBlock) -> BlockEstimator {
-        BlockEstimator::new(self, &block.into())
+        let has_clauses = self.env.settings.search.cost_model.methods() == Methods::WholePlan;
+        let pairs = (has_clauses && self.model.estimates_by_pairs()).then(|| self.pairs(block));
+        BlockEstimator::new(self, &block.into(), pairs)
     }
 }
 
@@ -120,25 +128,20 @@ impl PlanEstimator<'_> {
 pub fn join_rows(cx: &PlanEstimator, plan: &Plan) -> Figure {
     let joins = Joins::under(plan);
     let all = u64::MAX >> (64 - joins.relations.len());
-    BlockEstimator::new(cx, &joins).figure(cx, all)
+    BlockEstimator::new(cx, &joins, None).figure(cx, all)
 }
 
 impl BlockEstimator {
-    fn new(cx: &PlanEstimator, joins: &Joins) -> BlockEstimator {
+    fn new(cx: &PlanEstimator, joins: &Joins, pairs: Option<Rc<PairEstimator>>) -> BlockEstimator {
         let mut factors = Factors::default();
         factors.fixed.reserve(2 * joins.relations.len() + 2);
         for (index, relation) in joins.relations.iter().enumerate() {
-            let mut rows = cx.input_rows(&relation.plan);
-            if let Some(stated) = cx.stated_rows(&relation.alias)
-                && stated != rows.value
-            {
-                rows = cx.overridden(rows, stated, "as stated");
-            }
-            let rows = rows.named(|| &relation.alias);
-            factors.fixed.push(Factor::times(1 << index, rows));
+            factors.fixed.push(Factor::times(1 << index, cx.relation_rows(relation)));
         }
-        let conditions = Conditions::of(cx, joins);
-        cx.model.join_factors(cx, conditions, &mut factors);
+        match pairs {
+            Some(_) => factors.fixed.extend(correlation::across(cx, joins)),
+            None => cx.model.join_factors(cx, Conditions::of(cx, joins), &mut factors),
+        }
 
         let mut block = BlockEstimator {
             aliases: joins.relations.iter().map(|it| it.alias.clone()).collect(),
@@ -147,6 +150,7 @@ impl BlockEstimator {
             products: Products::default(),
             stated: FxHashMap::default(),
             set_rows: cx.model.set_rows(cx, joins),
+            pairs,
             rounding: cx.settings.rounding,
             moderate: false,
             least: if joins.non_inner.is_empty() {
@@ -155,7 +159,7 @@ impl BlockEstimator {
                 1e-30
             },
         };
-        for join in &joins.non_inner {
+        for join in joins.non_inner.iter().filter(|_| block.pairs.is_none()).collect::<Vec<_>>() {
             let sides = [join.left, join.right].map(|side| block.careful_product(side).max(1e-200));
             let factor = non_inner::factor(cx, joins, join, sides);
             block.factors.fixed.push(factor);
@@ -229,6 +233,9 @@ impl BlockEstimator {
         if let Some(rows) = self.given_rows(set) {
             return rows;
         }
+        if self.pairs.is_some() {
+            return self.rounded(self.careful_product(set));
+        }
         let mut ratio = self.products.of(set);
         self.for_each_varying(set, |varying| ratio = ratio * varying);
         let rows = ratio.value();
@@ -278,8 +285,11 @@ impl BlockEstimator {
     }
 
     /// The product, in an order that neither overflows nor underflows on the way.
-    #[cold]
     fn careful_product(&self, set: u64) -> f64 {
+        if let Some(pairs) = &self.pairs {
+            let stated = self.fixed_factors(set).skip(set.count_ones() as usize);
+            return stated.fold(pairs.rows(RelSet(set)), |rows, factor| rows * factor.ratio().value());
+        }
         let (mut fraction, mut exponent) = (1.0, 0);
         let mut multiply = |ratio: Ratio| {
             let (scaled, shift) = libm::frexp(fraction * ratio.at_least(self.least).value());
@@ -322,6 +332,10 @@ impl BlockEstimator {
     }
 
     fn explained_product(&self, cx: &PlanEstimator, set: u64) -> Figure {
+        if let Some(pairs) = &self.pairs {
+            let figure = pairs.figure(cx, RelSet(set), &|side| self.figure(cx, side.0));
+            return figure.then(self.rounded(self.careful_product(set)), "corrected by what was stated", &[]);
+        }
         let classes = self.factors.classes.iter().filter(|class| class.links(set));
         let mut varying: Vec<Factor> = classes.map(|class| class.factor(cx, set)).collect();
         if let Some(denominator) = &self.factors.denominator {

@@ -2,7 +2,6 @@
 
 use plan::{Expr, JoinKind};
 
-use super::conditions::stated_selectivity;
 use super::joins::NonInnerJoin;
 use super::{Factor, Joins};
 use crate::estimate::condition::equal_sides;
@@ -22,7 +21,7 @@ pub fn factor(
     let mut parts = Vec::new();
     for predicate in &join.conditions {
         let expr = &predicate.expr;
-        parts.push(match stated_selectivity(cx, joins, predicate, both) {
+        parts.push(match cx.stated_join_selectivity(&plans, expr) {
             Some(stated) => stated.named(|| cx.sql(expr)),
             None => cx.selectivity_over(&plans, expr).at(predicate.span),
         });

@@ -22,14 +22,8 @@ pub fn narrowest_range(cx: &PlanEstimator) -> f64 {
 
 pub fn range(cx: &PlanEstimator, column: &Column, bound: Bound) -> Option<Figure> {
     let statistics = readable(cx, column)?;
-    let mut common = 0.0;
-    for listed in &statistics.common {
-        if bound.comparison.holds(listed.value.cmp(bound.value)) {
-            common += listed.fraction;
-        }
-    }
-    let other = (1.0 - column.null_fraction() - statistics.common_fraction()).max(0.0);
-    let share = histogram_share(statistics, bound.comparison, bound.value).unwrap_or(0.5);
+    let Bound { comparison, value, .. } = bound;
+    let [common, other, share] = parts(statistics, column.null_fraction(), column.leads_index, comparison, value);
     let selectivity = common + other * share;
     let figure = if statistics.buckets() > 0 && statistics.common.is_empty() && other == 1.0 {
         cx.figure(selectivity, "{} of the histogram", &[share])
@@ -43,6 +37,28 @@ pub fn range(cx: &PlanEstimator, column: &Column, bound: Bound) -> Option<Figure
     Some(figure.assuming("Values are spread evenly within a bucket."))
 }
 
+/// The same as a bare number.
+pub fn share_in_range(statistics: &ColumnStatistics, nulls: f64, has_true_ends: bool, comparison: Comparison, value: &Value) -> f64 {
+    let [common, other, share] = parts(statistics, nulls, has_true_ends, comparison, value);
+    common + other * share
+}
+
+/// The share of rows that pass and hold common values, that of the rows in the histogram, and how many of those pass.
+fn parts(statistics: &ColumnStatistics, nulls: f64, has_true_ends: bool, comparison: Comparison, value: &Value) -> [f64; 3] {
+    let passing = statistics.common.iter().filter(|it| comparison.holds(it.value.cmp(value)));
+    let share = match has_true_ends && statistics.buckets() > 0 {
+        true => unclamped_share(statistics, comparison, value).clamp(0.0, 1.0),
+        false => histogram_share(statistics, comparison, value).unwrap_or(0.5),
+    };
+    let common = passing.fold(0.0, |sum, it| sum + it.fraction);
+    [common, (1.0 - nulls - statistics.common_fraction()).max(0.0), share]
+}
+
+fn unclamped_share(statistics: &ColumnStatistics, comparison: Comparison, value: &Value) -> f64 {
+    let below = share_below(statistics, comparison, value);
+    if is_lower_bound(comparison) { 1.0 - below } else { below }
+}
+
 /// The share of the histogram that satisfies an inequality.
 pub fn histogram_share(
     statistics: &ColumnStatistics,
@@ -52,10 +68,7 @@ pub fn histogram_share(
     if statistics.buckets() == 0 {
         return None;
     }
-    let mut share = share_below(statistics, comparison, value);
-    if is_lower_bound(comparison) {
-        share = 1.0 - share;
-    }
+    let share = unclamped_share(statistics, comparison, value);
     // The ends of a histogram are never quite the ends of the data.
     let margin = 0.01 / statistics.buckets() as f64;
     Some(share.clamp(margin, 1.0 - margin))

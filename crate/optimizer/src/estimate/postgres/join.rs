@@ -3,6 +3,7 @@
 use plan::Value;
 use rustc_hash::FxHashMap;
 
+use super::DEFAULT_DISTINCT;
 use crate::estimate::figure::quotient;
 use crate::estimate::join::{SemiJoinKey, Side, Spread, WIDEST_DETAILED};
 use crate::estimate::{Class, Column, Figure, Member, PlanEstimator, SemiJoin};
@@ -81,17 +82,25 @@ pub fn semi_join_selectivity(cx: &PlanEstimator, join: &SemiJoin) -> Figure {
             found *= (join.right_rows / key.right.rows).min(1.0);
             continue;
         }
-        found *= join.key_found(key, |wanted, offered| {
-            let offered = offered.min(key.right.filtered_rows()).min(join.right_rows);
-            let shared = Shared::by(&key.left, &key.right, offered as usize);
-            let rest = (1.0 - key.left.null_fraction() - shared.rows[0]).max(0.0);
-            if wanted <= offered {
-                return shared.rows[0] + rest;
-            }
-            shared.rows[0] + rest * ((offered - shared.values).max(0.0) / (wanted - shared.values))
-        });
+        // No more rows match than the inner join has.
+        found *= matched_share(&key.left, &key.right, join.right_rows).min(join.right_rows * key.selectivity);
     }
     join.matched(cx, found, 1.0)
+}
+
+/// The share of the left's rows whose key is among `right_rows` rows of the right.
+pub fn matched_share(left: &Column, right: &Column, right_rows: f64) -> f64 {
+    let most = right.filtered_rows().min(right_rows);
+    let offered = right.believed_distinct().unwrap_or(DEFAULT_DISTINCT).min(most);
+    let shared = Shared::by(left, right, offered as usize);
+    let rest = (1.0 - left.null_fraction() - shared.rows[0]).max(0.0);
+    let is_guess = right.believed_distinct().is_none() && most > DEFAULT_DISTINCT;
+    let found = match left.believed_distinct().filter(|_| !is_guess) {
+        Some(wanted) if wanted <= offered => 1.0,
+        Some(wanted) => (offered - shared.values).max(0.0) / (wanted - shared.values),
+        None => 0.5,
+    };
+    shared.rows[0] + rest * found
 }
 
 /// Whether a foreign key of one column points from the left at the right.

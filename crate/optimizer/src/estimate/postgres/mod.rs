@@ -2,11 +2,13 @@
 //! column's null fraction, most common values and histogram, extended statistics, and foreign keys.
 
 pub mod extended;
+mod foreign_keys;
 pub mod histogram;
 mod join;
 pub mod like;
+pub mod pairs;
 
-use plan::{Comparison, Expr, Op, Plan, SetKind, Table, Value};
+use plan::{Comparison, Expr, IndexDefinition, IndexKey, IndexKind, Op, Plan, Scan, SetKind, Table, Value};
 
 use super::column::thinned;
 use super::condition::{equal_sides, is_range};
@@ -15,12 +17,15 @@ use super::join::keys::{Keys, key_factors};
 
 use super::textbook::{filter, groups, operator, range};
 use super::{
-    Bound, Class, Column, Condition, Estimator, Factor, Figure, Filters, Joins, Member,
+    Basis, Bound, Class, Column, Condition, Estimator, Factor, Figure, FilteredTable, Filters, Joins, Member,
     PlanEstimator, Scope, SemiJoin, Shape, TableKeys, Textbook,
 };
+use crate::properties::casts::is_same;
+use crate::properties::partitions::surviving_partitions;
+use crate::rewrite::expression_rewriter::normalized;
 
 /// The distinct values of a column without statistics.
-const DEFAULT_DISTINCT: f64 = 200.0;
+pub const DEFAULT_DISTINCT: f64 = 200.0;
 const DEFAULT_EQUALITY: f64 = 0.005;
 
 pub struct Postgres;
@@ -32,7 +37,58 @@ impl Estimator for Postgres {
 
     fn column<'a>(&self, cx: &PlanEstimator<'a>, table: &Table, position: usize) -> Column<'a> {
         let column = self.base().column(cx, table, position);
-        column.with_nulls(cx).with_common_values(cx)
+        let leads = |index: &IndexDefinition| {
+            let is_whole = index.kind == IndexKind::BTree && index.predicate.is_none();
+            is_whole && index.keys.first().and_then(IndexKey::position) == Some(position)
+        };
+        Column {
+            leads_index: table.indexes.iter().any(leads),
+            ..column.with_nulls(cx).with_common_values(cx)
+        }
+    }
+
+    /// ANALYZE treats each expression that is indexed as a column.
+    fn expression<'a>(&self, cx: &PlanEstimator<'a>, scan: &Scan, expr: &Expr) -> Option<Column<'a>> {
+        let (table, rows) = (&scan.table, cx.table_rows(scan.table.id));
+        let mut found = None;
+        for index in table.indexes.iter().filter(|index| index.predicate.is_none()) {
+            let is_wanted = |key: &IndexKey| key.position().is_none() && is_same(&normalized(&scan.in_query(&key.expr)), expr);
+            let Some(position) = index.keys.iter().position(is_wanted) else {
+                continue;
+            };
+            let measured = cx.env.statistics.table(table.id).and_then(|it| it.index(&index.name)?.key(position));
+            let column = found.get_or_insert_with(|| Column::computed(rows, None));
+            column.unique |= index.is_unique && index.keys.len() == 1;
+            column.leads_index |= position == 0;
+            column.statistics = column.statistics.or(measured);
+            column.distinct = if column.unique { Some(rows) } else { column.statistics.and_then(|it| it.distinct) };
+        }
+        Some(found?.with_nulls(cx).with_common_values(cx))
+    }
+
+    /// It knows only that a single key is unique.
+    fn grouped_distinct(&self, _: &Column, keys: usize, groups: f64) -> Option<f64> {
+        (keys == 1).then_some(groups)
+    }
+
+    /// Each partition that the filters leave is estimated from its own statistics.
+    fn filtered_rows(&self, cx: &PlanEstimator, table: &FilteredTable) -> Figure {
+        let (scan, filters) = (table.scan(), table.predicates().collect::<Vec<_>>());
+        let is_measured = |partition: &Scan| cx.env.statistics.rows(partition.table.id).is_some();
+        let is_edited = table.filters.iter().any(|filter| filter.basis != Basis::Statistics);
+        let partitions = scan.table.partitioning.as_ref().map(|_| surviving_partitions(cx.env, scan, &filters));
+        let Some(partitions) = partitions.filter(|all| !is_edited && all.iter().all(is_measured)) else {
+            return self.base().filtered_rows(cx, table);
+        };
+        let rows = |partition: &Scan| {
+            let (rows, share) = (cx.table_rows(partition.table.id), cx.share_passing(partition, &filters));
+            cx.rounded(cx.figure(rows * share, "{} × {}", &[rows, share])).named(|| &partition.table.name)
+        };
+        cx.sum(&partitions.iter().map(rows).collect::<Vec<_>>())
+    }
+
+    fn estimates_by_pairs(&self) -> bool {
+        true
     }
 
     /// It does not look into expressions.
@@ -136,12 +192,7 @@ impl Estimator for Postgres {
             Some(_) => 1.0,
             None => key.distinct,
         });
-        // It expects several columns of one table to be correlated.
-        let mut most = keys.rows;
-        if distinct.len() > 1 {
-            let largest = distinct.iter().copied().fold(1.0, f64::max);
-            most = (0.1 * keys.rows).max(largest).min(keys.rows);
-        }
+        let most = most_groups(&distinct, keys.rows);
         let surviving = |groups| thinned(groups, keys.rows, keys.filtered_rows);
         keys.groups(cx, &distinct, most, surviving)
     }
@@ -155,6 +206,17 @@ impl Estimator for Postgres {
             _ => self.base().operator_rows(cx, plan),
         }
     }
+}
+
+/// It expects several columns of one table to be correlated.
+fn most_groups(distinct: &[f64], rows: f64) -> f64 {
+    let largest = distinct.iter().copied().fold(1.0, f64::max);
+    if distinct.len() > 1 { (0.1 * rows).max(largest).min(rows) } else { rows }
+}
+
+/// The groups of some columns of one table, among the rows that its filters leave.
+pub fn groups_of_table(distinct: &[f64], rows: f64, filtered_rows: f64) -> f64 {
+    thinned(distinct.iter().product::<f64>().min(most_groups(distinct, rows)), rows, filtered_rows)
 }
 
 /// `var_eq_const`: the value's share if it is a common one, and otherwise an even share of the rest.

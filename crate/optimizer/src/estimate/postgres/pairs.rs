@@ -24,7 +24,7 @@ pub struct PairEstimator {
     selectivities: Vec<Figure>,
     /// By a clause and a semi or anti join's right side, the share of the other rows that have a match.
     matches: FxHashMap<(ClauseId, RelSet), f64>,
-    /// The kind and the right side of each join that is not inner. A semi join that no row can match twice is inner.
+    /// The kind and the right side of each join that is not inner.
     operators: Vec<(EdgeKind, RelSet)>,
     keys: Vec<KeyJoin>,
     /// For each relation, those that a condition reads together with it.
@@ -67,10 +67,7 @@ impl PairEstimator {
         };
         for operator in &block.operators {
             let right = operator.right & operator.needs;
-            let kind = match operator.kind {
-                _ if operator.matches_once => EdgeKind::Inner,
-                kind => kind,
-            };
+            let kind = operator.kind;
             estimator.operators.push((kind, right));
             if matches!(kind, EdgeKind::Semi | EdgeKind::Anti) {
                 estimator.add_matches(cx, block, right);

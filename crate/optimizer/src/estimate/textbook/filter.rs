@@ -19,6 +19,17 @@ const SHOWN_ITEMS: usize = 12;
 
 /// The stored rows, times the selectivity of each filter.
 pub fn filtered_rows(cx: &PlanEstimator, table: &FilteredTable) -> Figure {
+    let (factors, stored) = (factors(cx, table), table.rows.value);
+    let arithmetic = || filled("{} × ", &[stored]) + &joined(&factors, " × ");
+    let mut rows = cx.figure_with(stored * values(&factors).product::<f64>(), arithmetic);
+    if factors.len() > 1 {
+        rows = rows.assuming("Filters are independent unless something says otherwise.");
+    }
+    cx.rounded(rows.from(&factors))
+}
+
+/// What the filters multiply a table's rows by.
+pub fn factors(cx: &PlanEstimator, table: &FilteredTable) -> Vec<Figure> {
     let among = |filters: &[&Filter], filter| filters.iter().any(|&it| std::ptr::eq(it, filter));
     // Where the user has stated a correlation, the estimator is not asked for its own view.
     let (correlated, ratios) = correlation::within(cx, table);
@@ -38,14 +49,7 @@ pub fn filtered_rows(cx: &PlanEstimator, table: &FilteredTable) -> Figure {
         }
     }
     factors.extend(ratios);
-
-    let stored = table.rows.value;
-    let arithmetic = || filled("{} × ", &[stored]) + &joined(&factors, " × ");
-    let mut rows = cx.figure_with(stored * values(&factors).product::<f64>(), arithmetic);
-    if factors.len() > 1 {
-        rows = rows.assuming("Filters are independent unless something says otherwise.");
-    }
-    cx.rounded(rows.from(&factors))
+    factors
 }
 
 /// Bounds on one operand make one range; everything else multiplies.

@@ -1,14 +1,13 @@
 //! Joins, by the distinct values of their keys.
 
-use plan::Predicate;
+use plan::{Plan, Predicate};
 
 use super::correlation;
 use super::filter::conjunction;
 use crate::Derived;
 use crate::estimate::figure::quotient;
-use crate::estimate::join::JoinCondition;
 use crate::estimate::{
-    Class, Column, Conditions, Estimator, Factors, Figure, Joins, Member, PlanEstimator, Scope,
+    Class, Column, Conditions, Estimator, Factors, Figure, Member, PlanEstimator, Scope,
     SemiJoin,
 };
 
@@ -16,7 +15,7 @@ use crate::estimate::{
 pub fn add_factors(cx: &PlanEstimator, conditions: Conditions, factors: &mut Factors) {
     let joins = conditions.joins;
     for other in conditions.others {
-        let selectivity = || residual(cx, joins, other.condition);
+        let selectivity = || residual(cx, &joins.plans(other.condition.relations), &other.condition.predicate);
         factors.fixed.push(other.factor(cx, selectivity));
     }
     let class = |members| Class::of(cx, members);
@@ -31,11 +30,10 @@ pub fn add_factors(cx: &PlanEstimator, conditions: Conditions, factors: &mut Fac
 
 /// A condition that is no equality of two columns. What it implied of single tables has already
 /// been counted in their rows.
-fn residual(cx: &PlanEstimator, joins: &Joins, condition: &JoinCondition) -> Figure {
-    let plans = joins.plans(condition.relations);
-    let whole = cx.selectivity_over(&plans, &condition.predicate.expr);
+pub fn residual(cx: &PlanEstimator, plans: &[&Plan], condition: &Predicate) -> Figure {
+    let whole = cx.selectivity_over(plans, &condition.expr);
     let is_implied = |own: &&Predicate| {
-        own.span == condition.predicate.span && cx.notes.derived(own.id) == Some(Derived::Implied)
+        own.span == condition.span && cx.notes.derived(own.id) == Some(Derived::Implied)
     };
     let mut counted = 1.0;
     for table in plans.iter().filter_map(|plan| cx.table(plan)) {

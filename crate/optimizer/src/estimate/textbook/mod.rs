@@ -12,7 +12,7 @@ pub mod operator;
 pub mod range;
 
 use plan::function::DatePart;
-use plan::{Expr, ExprKind, Plan, ScalarFunction, Table, Value};
+use plan::{Expr, ExprKind, Plan, ScalarFunction, Scan, Table, Value};
 
 use super::figure::values;
 
@@ -42,6 +42,10 @@ impl Estimator for Textbook {
 
     fn column<'a>(&self, cx: &PlanEstimator<'a>, table: &Table, position: usize) -> Column<'a> {
         Column::declared(cx, table, position).with_statistics(cx)
+    }
+
+    fn expression<'a>(&self, _: &PlanEstimator<'a>, _: &Scan, _: &Expr) -> Option<Column<'a>> {
+        None
     }
 
     fn computed_distinct(&self, expr: &Expr, column: &Column) -> Option<f64> {

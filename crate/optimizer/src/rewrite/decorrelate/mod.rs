@@ -12,9 +12,11 @@ mod demand;
 mod guard;
 mod lookalikes;
 mod on_clause;
+mod rejoin;
 mod risk;
 mod simple;
 mod sink;
+mod subplans;
 
 use plan::{
     Assignment, BufferId, BufferScan, ColumnId, ColumnSet, Comparison, Domain, Expr, Join,
@@ -22,6 +24,7 @@ use plan::{
 };
 
 use super::build::{coalesce, group_by, in_place_of, integer, rename, with_input};
+use super::filter_pushdown::push_down;
 use crate::Context;
 use crate::pipeline::{Mention, rules};
 
@@ -32,13 +35,37 @@ rules! {
     DOMAIN = "join_domain": "A ⋈dep B → A ⋈ A ≡ D (D ⋈dep B), where D = DISTINCT π(A)",
     COUNT_BUG = "scalar_aggregate": "A ⋈dep Γ(B) → π COALESCE(count, 0) (A LEFT JOIN ΓD(D ⋈dep B))",
     SINK = "sink_domain": "D ⋈dep op(B) → opD(D ⋈dep B)",
+    SUBPLAN = "keep_subplan": "A ⋈dep B → A, with an expression that runs B for each row",
     INDEPENDENT = "independent": "D ⋈dep B → D × B, if B does not read D",
 }
 
 pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
+    if !cx.rewrites_as_postgres() {
+        return Ok(decorrelated(plan, cx));
+    }
+    if cx.has_searched() {
+        let joined = runnable(plan, cx);
+        return Ok(if joined.same(plan) { joined } else { push_down(&joined, &joined, cx) });
+    }
+    let domains = Vec::new();
+    let kept = subplans::keep_subplans(plan, &mut Decorrelator { cx, domains });
+    Ok(decorrelated(&kept, cx))
+}
+
+/// A plan that the executor can run, in place of one that may have subplans.
+pub fn runnable(plan: &Plan, cx: &mut Context) -> Plan {
+    let joined = rejoin::rejoin(plan, cx);
+    if joined.same(plan) {
+        return joined;
+    }
+    cx.graft(plan.id, &joined);
+    decorrelated(&joined, cx)
+}
+
+fn decorrelated(plan: &Plan, cx: &mut Context) -> Plan {
     let guarded = guard::run(plan, cx);
     let domains = Vec::new();
-    Ok(Decorrelator { cx, domains }.visit(&guarded))
+    Decorrelator { cx, domains }.visit(&guarded)
 }
 
 struct Decorrelator<'a, 'c> {

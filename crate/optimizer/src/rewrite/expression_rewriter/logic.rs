@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::*;
 use crate::rewrite::inspect::truth;
 
-pub(super) fn connective(expr: &Expr, cx: &Context) -> Option<Verdict> {
+pub(super) fn connective(expr: &Expr, may_fail: MayFail) -> Option<Verdict> {
     // TRUE changes no AND and decides an OR, and FALSE the other way round.
     let neutral = expr.kind == ExprKind::And;
     let is = |arg: &Expr, value: bool| arg.as_literal() == Some(&Value::Boolean(value));
@@ -31,8 +31,8 @@ pub(super) fn connective(expr: &Expr, cx: &Context) -> Option<Verdict> {
         return Some(Stays(&CONJUNCTION, reason));
     }
     match expr.kind {
-        ExprKind::Or => factor(expr, &DISTRIBUTIVITY, Expr::conjuncts, Expr::and, cx),
-        _ => factor(expr, &FACTORING, Expr::disjuncts, Expr::or, cx),
+        ExprKind::Or => factor(expr, &DISTRIBUTIVITY, Expr::conjuncts, Expr::and, may_fail),
+        _ => factor(expr, &FACTORING, Expr::disjuncts, Expr::or, may_fail),
     }
 }
 
@@ -42,7 +42,7 @@ fn factor(
     rule: &'static Rule,
     terms: fn(&Expr) -> &[Expr],
     combine: fn(Vec<Expr>) -> Expr,
-    cx: &Context,
+    may_fail: MayFail,
 ) -> Option<Verdict> {
     let is_shared = |term: &&Expr| expr.args[1..].iter().all(|arg| terms(arg).contains(term));
     let shared = terms(&expr.args[0]).iter().filter(is_shared);
@@ -50,7 +50,7 @@ fn factor(
     if common.is_empty() {
         return None;
     }
-    common.retain(|term| !cx.may_fail(term));
+    common.retain(|term| !may_fail(term));
     if common.is_empty() {
         let reason = "what its branches share can fail, and each guards it in its own way";
         return Some(Stays(rule, reason));

@@ -18,6 +18,7 @@ use super::build::with_predicates;
 use super::inspect::truth;
 use crate::Context;
 use crate::pipeline::rules;
+use crate::properties::casts::uncast;
 use crate::properties::failure::evaluate;
 
 rules! {
@@ -55,6 +56,8 @@ enum Verdict {
 }
 use Verdict::{Becomes, Stays};
 
+type MayFail<'f> = &'f dyn Fn(&Expr) -> bool;
+
 pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
     Ok(plan.transform_up(&mut |plan| {
         let plan = aggregates::simplify(plan, cx);
@@ -80,6 +83,26 @@ pub(crate) fn simplify(expr: &Expr, cx: &mut Context) -> Expr {
     Rewriter { cx, node: None }.rewrite(expr)
 }
 
+/// An index's expression as PostgreSQL simplifies it, so that it matches the query's.
+pub(crate) fn normalized(expr: &Expr) -> Expr {
+    let expr = expr.map_args(&mut normalized);
+    match judge(&expr, &|_| false).filter(|verdict| is_postgres(&expr, verdict)) {
+        Some(Becomes(_, after, _)) => normalized(&after),
+        _ => expr,
+    }
+}
+
+/// Whether PostgreSQL has the rule too. It never moves a function or a real cast off a column, which is why
+/// those keep it from using an index.
+fn is_postgres(expr: &Expr, verdict: &Verdict) -> bool {
+    let (Becomes(rule, ..) | Stays(rule, _)) = verdict;
+    let has_real_cast = || expr.args.first().is_some_and(|first| uncast(first).kind == ExprKind::Cast);
+    let is = |rules: &[&Rule]| rules.iter().any(|it| it.name == rule.name);
+    is(&[&CONSTANT_ORDER, &CONSTANT_FOLDING, &DISTRIBUTIVITY, &CASE, &CONJUNCTION, &DATE_PART])
+        || is(&[&NOT_COMPARISON, &NOT_CONJUNCTION])
+        || (is(&[&COMPARISON, &IN_CLAUSE]) && !has_real_cast())
+}
+
 fn split_conjunctions(plan: Plan, cx: &mut Context) -> Plan {
     let predicates = plan.op.predicates();
     let splits = |p: &Predicate| p.expr.kind == ExprKind::And || truth(&p.expr) == Some(true);
@@ -101,7 +124,7 @@ struct Rewriter<'a, 'c> {
 impl Rewriter<'_, '_> {
     fn rewrite(&mut self, expr: &Expr) -> Expr {
         let expr = expr.map_args(&mut |arg| self.rewrite(arg));
-        let verdict = judge(&expr, self.cx);
+        let verdict = judge(&expr, &|part| self.cx.may_fail(part));
         self.follow(expr, verdict)
     }
 
@@ -116,6 +139,7 @@ impl Rewriter<'_, '_> {
 
     fn follow(&mut self, expr: Expr, verdict: Option<Verdict>) -> Expr {
         let cx = &mut *self.cx;
+        let verdict = verdict.filter(|it| !cx.rewrites_as_postgres() || is_postgres(&expr, it));
         match (verdict, self.node) {
             (Some(Becomes(rule, after, reason)), node) => {
                 if let Some(node) = node {
@@ -141,13 +165,13 @@ fn replace_first(plan: &Plan, before: &Expr, after: &Expr) -> Plan {
 }
 
 /// What the first rule that concerns the top of `expr` makes of it.
-fn judge(expr: &Expr, cx: &Context) -> Option<Verdict> {
+fn judge(expr: &Expr, may_fail: MayFail) -> Option<Verdict> {
     use ScalarFunction::*;
     if let Some(verdict) = fold(expr) {
         return Some(verdict);
     }
     match expr.parts() {
-        (ExprKind::And | ExprKind::Or, _) => logic::connective(expr, cx),
+        (ExprKind::And | ExprKind::Or, _) => logic::connective(expr, may_fail),
         (ExprKind::Not, [operand]) => logic::negation(operand),
         (ExprKind::Case, _) => logic::case(expr),
         (ExprKind::Coalesce, _) => logic::coalesce(expr),
@@ -170,7 +194,7 @@ fn judge(expr: &Expr, cx: &Context) -> Option<Verdict> {
 fn fold(expr: &Expr) -> Option<Verdict> {
     let unknown = matches!(
         expr.kind,
-        ExprKind::Column(_) | ExprKind::Literal(_) | ExprKind::Parameter(_) | ExprKind::Opaque(_)
+        ExprKind::Column(_) | ExprKind::Literal(_) | ExprKind::Parameter(_) | ExprKind::Opaque(_) | ExprKind::SubPlan(_)
     );
     // An opaque value is only its text, which no rule may compare.
     if unknown || expr.ty.is_opaque() || !expr.args.iter().all(|arg| arg.as_literal().is_some()) {

@@ -18,12 +18,14 @@ pub fn put_down(mut bag: Bag, input: Plan, cx: &mut Context) -> Plan {
         let sentence = "No row can pass {}, so nothing below it need be read.";
         return cx.applied(&CONTRADICTION, &bag.over(input), empty, sentence, &[item]);
     }
-    if let Some((a, b)) = find_pair(&bag, excludes) {
+    // PostgreSQL compares only equalities.
+    let as_postgres = cx.rewrites_as_postgres();
+    if let Some((a, b)) = find_pair(&bag, as_postgres, excludes) {
         let (a, b, empty) = (&bag.items[a], &bag.items[b], cx.empty(&input));
         let sentence = "No row can pass both {} and {}, so nothing below them need be read.";
         return cx.applied(&CONTRADICTION, &bag.over(input), empty, sentence, &[a, b]);
     }
-    while let Some((strong, weak)) = find_pair(&bag, subsumes) {
+    while let Some((strong, weak)) = find_pair(&bag, as_postgres, subsumes) {
         // The stronger filter takes the earlier place, where the weaker may have been a guard.
         let kept = strong.min(weak);
         bag.items.swap(strong, kept);
@@ -36,11 +38,13 @@ pub fn put_down(mut bag: Bag, input: Plan, cx: &mut Context) -> Plan {
 }
 
 /// The positions of two filters on the same columns that are `related`.
-fn find_pair(bag: &Bag, related: fn(&Expr, &Expr) -> bool) -> Option<(usize, usize)> {
+fn find_pair(bag: &Bag, equalities_only: bool, related: fn(&Expr, &Expr) -> bool) -> Option<(usize, usize)> {
     let items = &bag.items[..bag.items.len().min(MOST_COMPARED)];
     for (i, a) in items.iter().enumerate() {
         for (j, b) in items.iter().enumerate() {
-            if i != j && a.columns == b.columns && related(&a.predicate.expr, &b.predicate.expr) {
+            let exprs = [&a.predicate.expr, &b.predicate.expr];
+            let are_compared = || !equalities_only || exprs.iter().all(|it| it.kind == ExprKind::Compare(Comparison::Equal));
+            if i != j && a.columns == b.columns && are_compared() && related(exprs[0], exprs[1]) {
                 return Some((i, j));
             }
         }

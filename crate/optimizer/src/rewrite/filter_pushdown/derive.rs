@@ -99,6 +99,9 @@ fn consequences(
     wanted: &ColumnSet,
     cx: &mut Context,
 ) -> Vec<[Predicate; 3]> {
+    if cx.rewrites_as_postgres() {
+        return Vec::new();
+    }
     let (mut between_columns, mut linked) = (Vec::new(), ColumnSet::default());
     for &link in links {
         if let Some((comparison, left, right)) = link.expr.as_comparison()

@@ -8,6 +8,7 @@
 
 mod bag;
 mod combine;
+mod constants;
 mod derive;
 mod joins;
 mod marks;
@@ -61,7 +62,13 @@ pub(crate) fn push_down(subtree: &Plan, root: &Plan, cx: &mut Context) -> Plan {
         root,
         marks_in_use: None,
     };
-    pushdown.push(&subtree, Bag::default(), Parent::Other)
+    let pushed = pushdown.push(&subtree, Bag::default(), Parent::Other);
+    let cx = &mut *pushdown.cx;
+    if !cx.rewrites_as_postgres() || !cx.env.settings.passes.derive_filters || cx.has_searched() {
+        return pushed;
+    }
+    let fixed = constants::propagate(&pushed, cx);
+    if fixed.same(&pushed) { fixed } else { pushdown.push(&fixed, Bag::default(), Parent::Other) }
 }
 
 /// What the bag comes down from.

@@ -140,7 +140,8 @@ impl Pricing<'_, '_> {
             groups: early_keys,
             aggregates: partials.clone(),
             grouping_sets: None,
-        };
+        is_distinct: false,
+};
         let grouped = self.cx.node(Op::Aggregate(early), [below]);
         let estimator = self.cx.estimator(self.root);
         let (groups, rows) = (estimator.rows(&grouped), estimator.rows(grouped.input()));

@@ -104,7 +104,7 @@ impl<'a> Pairing<'a> {
             // A sort on disk does its last merge as it goes, if nobody goes back.
             Operator::Sort => may_keep && bytes(inner.rows, inner.width) > prices.settings.work_memory(),
             Operator::IndexScan(_) | Operator::IndexOnlyScan(_) => false,
-            _ => !(inner.set.is_single() && self.planner.relations[inner.set.lowest()].can_go_back(inner)),
+            _ => true,
         };
         Repeats { pairs, ratio, are_kept: must_keep || (may_keep && is_cheaper) }
     }

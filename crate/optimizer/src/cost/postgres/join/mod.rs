@@ -18,6 +18,7 @@ use search::{Bill, Input, Join, Joint, Offers, Order, Path};
 
 pub use self::facts::JoinFacts;
 use self::pairing::{Form, Pairing};
+pub use self::rescan::price_materialize;
 use super::Planner;
 use super::describe::add_conditions;
 use crate::fork::ClauseId;

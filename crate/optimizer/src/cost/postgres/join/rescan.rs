@@ -7,8 +7,16 @@ use smallvec::SmallVec;
 
 use crate::cost::postgres::Planner;
 use crate::cost::postgres::keys::{Key, groups};
-use crate::cost::postgres::prices::{INPUT, Spend, When, bytes};
+use crate::cost::postgres::prices::{INPUT, Prices, Spend, When, bytes};
 use crate::fork::Side;
+
+#[inline]
+pub fn price_materialize(prices: &Prices, input: &Path, bill: &mut Bill) {
+    bill.stream(INPUT, input);
+    bill.spend(When::Run, "keep the rows", 2.0 * input.rows, prices.operator);
+    let spilled = prices.spilled_pages(input.rows, input.width);
+    bill.spend(When::Run, "write out those that exceed work_mem", spilled, prices.seq_page);
+}
 
 impl Planner {
     /// One further run of `inner`, of which there are `calls` in all.
@@ -29,15 +37,6 @@ impl Planner {
             total,
             ..Cost::default()
         }
-    }
-
-    #[inline]
-    pub(in crate::cost::postgres) fn price_materialize(&self, input: &Path, bill: &mut Bill) {
-        let prices = &self.prices;
-        bill.stream(INPUT, input);
-        bill.spend(When::Run, "keep the rows", 2.0 * input.rows, prices.operator);
-        let spilled = prices.spilled_pages(input.rows, input.width);
-        bill.spend(When::Run, "write out those that exceed work_mem", spilled, prices.seq_page);
     }
 
     /// Only the first call. The loop pays for the others.

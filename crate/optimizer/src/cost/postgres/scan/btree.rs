@@ -104,12 +104,8 @@ impl Searcher<'_, '_> {
     /// `None` where that is unknown, or the key's own range is narrow enough already.
     fn values_to_skip(&self, index: &Index, key: usize, tests: &[&Expr]) -> Option<f64> {
         const NARROW: f64 = 0.005;
-        let scan = &self.table.scan;
-        let all = self.setup.key_distinct(scan, &index.definition.name, key);
-        let all = all.or_else(|| {
-            let column = self.setup.estimator.operand(Scope::Table(scan), &index.definition.keys[key].expr);
-            column.believed_distinct()
-        })?;
+        let (scope, key) = (Scope::Table(&self.table.scan), &index.definition.keys[key].expr);
+        let all = self.setup.estimator.operand(scope, key).believed_distinct()?;
         if tests.is_empty() {
             // One more descent finds the first value.
             return Some(all + 1.0);

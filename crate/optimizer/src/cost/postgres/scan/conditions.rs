@@ -1,10 +1,10 @@
 //! Which conditions a B-tree can search by.
 
-use plan::{ColumnSet, Comparison, DataType, Expr, ExprKind, IndexKey, Value};
+use plan::{ColumnSet, Comparison, DataType, Expr, ExprKind, IndexKey, KeyServes, Value};
 use smallvec::{SmallVec, smallvec};
 
 use crate::estimate::Shape;
-use crate::properties::casts::uncast;
+use crate::properties::casts::is_same;
 
 /// How a condition narrows one key of an index.
 #[derive(Clone, Debug)]
@@ -37,7 +37,7 @@ impl Narrowing {
 
 /// `key` is in terms of the query's columns, and `own` are those of its table.
 pub fn narrowing(key: &IndexKey, condition: &Expr, own: &ColumnSet) -> Option<Narrowing> {
-    let is_key = |expr: &Expr| uncast(expr) == uncast(&key.expr);
+    let is_key = |expr: &Expr| is_same(expr, &key.expr);
     let is_given = |expr: &Expr| !expr.columns().intersects(own);
     let is = |value: bool| {
         let test = Expr::compare(Comparison::Equal, key.expr.clone(), Expr::boolean(value));
@@ -58,7 +58,7 @@ pub fn narrowing(key: &IndexKey, condition: &Expr, own: &ColumnSet) -> Option<Na
             };
             Some(Narrowing::by(test, comparison == Comparison::Equal))
         }
-        (ExprKind::InList, [needle, items @ ..]) if is_key(needle) && items.iter().all(is_given) => {
+        (ExprKind::InList, [needle, items @ ..]) if is_key(needle) && is_searchable(key, Comparison::Equal) && items.iter().all(is_given) => {
             Some(Narrowing {
                 values: items.len() as f64,
                 ..Narrowing::by(condition.clone(), true)
@@ -73,8 +73,8 @@ pub fn narrowing(key: &IndexKey, condition: &Expr, own: &ColumnSet) -> Option<Na
 fn is_searchable(key: &IndexKey, comparison: Comparison) -> bool {
     use Comparison::*;
     match comparison {
-        Equal => true,
-        Less | LessOrEqual | Greater | GreaterOrEqual => key.is_in_order(),
+        Equal => key.serves != KeyServes::Nothing,
+        Less | LessOrEqual | Greater | GreaterOrEqual => key.serves == KeyServes::All,
         NotEqual | NotDistinct | Distinct => false,
     }
 }
@@ -98,7 +98,7 @@ fn by_pattern(key: &IndexKey, condition: &Expr) -> Option<Narrowing> {
     };
     let (tests, fixes_key) = match Shape::of(condition) {
         Shape::Compare(_, _, Some(whole)) => (smallvec![bound(Comparison::Equal, whole)], true),
-        Shape::Like(_, pattern) if key.orders_by_bytes() => {
+        Shape::Like(_, pattern) if key.by_bytes => {
             let (mut prefix, _) = pattern.split();
             let from = bound(Comparison::GreaterOrEqual, prefix.as_str().into());
             let last = prefix.pop()?;

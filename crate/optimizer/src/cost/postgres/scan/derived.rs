@@ -23,7 +23,7 @@ pub struct Derived {
     order: Order,
     /// It passes the subquery's rows on just as they are, and so costs nothing.
     is_trivial: bool,
-    has_limit: bool,
+    is_for_leader: bool,
 }
 
 impl Derived {
@@ -55,23 +55,22 @@ impl Derived {
             input: planned.map(|it| it.node.clone()),
             order: keys.filter(|key| !setup.orders.is_constant(key.class)).collect(),
             is_trivial: filters.is_empty() && plan.output().is_subset(needed),
-            has_limit: planned.is_some_and(|it| it.node.operator == Operator::Limit),
+            is_for_leader: planned.is_some_and(|it| it.needs_leader || it.node.operator == Operator::Limit),
             filters,
         }
     }
 
     /// Workers cannot share a CTE's rows, and might each stop a LIMIT at other rows.
     pub fn needs_leader_always(&self) -> bool {
-        self.has_limit || matches!(self.operator, Operator::CteScan | Operator::WorkTableScan)
+        self.is_for_leader || matches!(self.operator, Operator::CteScan | Operator::WorkTableScan)
     }
 
     pub fn offer(&self, planner: &Planner, blank: Path, offers: &mut Offers) {
-        let mut path = Path {
+        let path = Path {
             operator: self.operator,
             order: planner.orders.useful(self.order, blank.set),
             ..blank
         };
-        path.needs_leader |= self.input.as_ref().is_some_and(Node::needs_leader);
         offers.push(Bill::priced(path, |_, bill| self.price(&planner.prices, bill)));
     }
 

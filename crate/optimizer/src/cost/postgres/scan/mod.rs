@@ -24,6 +24,7 @@ pub use self::table::Table;
 use super::setup::Setup;
 use super::{Planner, Prices};
 use crate::physical::filters_over;
+use crate::properties::partitions::surviving_partitions;
 
 pub struct Relation {
     pub source: Source,
@@ -45,13 +46,14 @@ impl Relation {
         let (filters, below) = filters_over(plan);
         let mut needs_leader = filters.iter().any(|it| setup.expressions.needs_leader(&it.expr));
         let source = match &below.op {
-            plan::Op::Scan(scan) if scan.table.partitioning.is_some() => {
-                Source::Partitioned(Partitioned::new(setup, number, scan, &filters, needed))
-            }
-            plan::Op::Scan(scan) => {
-                let rows = setup.pairs.rows(RelSet::single(number));
-                Source::Table(Table::new(setup, number, scan, &filters, needed, Some(rows)))
-            }
+            plan::Op::Scan(scan) => match &surviving_partitions(setup.env, scan, &filters.iter().collect::<Vec<_>>())[..] {
+                // A single partition needs no Append.
+                [only] => {
+                    let rows = setup.pairs.rows(RelSet::single(number));
+                    Source::Table(Table::new(setup, number, only, &filters, needed, Some(rows)))
+                }
+                all => Source::Partitioned(Partitioned::new(setup, number, scan, all, &filters, needed)),
+            },
             _ => {
                 let derived = Derived::new(setup, number, below, &filters, needed);
                 needs_leader |= derived.needs_leader_always();
@@ -66,15 +68,18 @@ impl Relation {
     }
 
     /// `blank` is a path of this relation with nothing chosen.
-    pub fn offer(&self, planner: &Planner, blank: Path, offers: &mut Offers) {
+    pub(super) fn offer(&self, planner: &Planner, blank: Path, offers: &mut Offers) {
         match &self.source {
-            Source::Table(table) => table.offer(planner, blank, offers),
-            Source::Partitioned(table) => table.offer(planner, blank, offers),
+            Source::Table(table) => {
+                let useful = |order| planner.orders.useful(order, blank.set);
+                table.for_each_path(&planner.prices, &useful, blank, &mut |path| offers.push(path))
+            }
+            Source::Partitioned(table) => table.offer(planner, offers, blank.set),
             Source::Derived(derived) => derived.offer(planner, blank, offers),
         }
     }
 
-    pub fn price(&self, planner: &Planner, path: &Path, bill: &mut Bill) {
+    pub(super) fn price(&self, planner: &Planner, path: &Path, bill: &mut Bill) {
         match &self.source {
             Source::Table(table) => table.price(&planner.prices, path, bill),
             Source::Partitioned(table) => table.price(planner, path, bill),
@@ -83,8 +88,8 @@ impl Relation {
     }
 
     /// Adds what it reads to `node`, which has the path's operator and price.
-    pub fn describe(&self, planner: &Planner, path: &Path, mut node: Node) -> Node {
-        node.counterpart = path.parameters.is_empty().then_some(self.counterpart);
+    pub(super) fn describe(&self, planner: &Planner, path: &Path, mut node: Node) -> Node {
+        node.counterpart = Some(self.counterpart);
         match &self.source {
             Source::Table(table) => table.describe(&planner.prices, path, node),
             Source::Partitioned(table) => table.describe(planner, path, node),

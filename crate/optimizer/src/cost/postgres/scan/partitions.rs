@@ -12,7 +12,7 @@ use crate::cost::postgres::Planner;
 use crate::cost::postgres::prices::{Spend, When, whole_rows};
 use crate::cost::postgres::setup::Setup;
 
-/// An Append's `choice` is its position among the table's, and above these bits a digest of its scans.
+/// Partitions are placed after all the relations of their block: by their table, and then in these bits.
 const POSITION_BITS: u32 = 16;
 
 pub struct Partitioned {
@@ -24,6 +24,7 @@ pub struct Partitioned {
     appends: OnceCell<Vec<Append>>,
 }
 
+/// The path's `choice` is a digest of its scans.
 struct Append {
     path: Path,
     parts: Vec<Part>,
@@ -99,7 +100,7 @@ impl Partitioned {
     fn append(&self, planner: &Planner, path: &Path) -> &Append {
         let appends = self.appends(planner, path.set);
         let is_alike = |it: &&Append| Path { choice: path.choice, ..it.path }.is_like(path) && it.path.order == path.order;
-        let same = appends.iter().filter(is_alike).find(|it| it.path.choice >> POSITION_BITS == path.choice >> POSITION_BITS);
+        let same = appends.iter().filter(is_alike).find(|it| it.path.choice == path.choice);
         same.or_else(|| appends.iter().find(is_alike)).unwrap_or(&appends[0])
     }
 
@@ -112,10 +113,11 @@ impl Partitioned {
         if path.operator == Operator::MergeAppend {
             node.keys.push(("Sort Key", planner.sort_keys(path.order, path.set)));
         }
-        for Part { table, scan, top } in &self.append(planner, path).parts {
-            let (table, prices) = (&self.tables[*table], &planner.prices);
+        for Part { table: number, scan, top } in &self.append(planner, path).parts {
+            let (table, prices) = (&self.tables[*number], &planner.prices);
             let read = planner.node(scan, |bill| table.price(prices, scan, bill));
-            let mut read = table.describe(prices, scan, Node { relations: 0, ..read });
+            let position = ((node.position + 1) << POSITION_BITS) + *number as u32;
+            let mut read = table.describe(prices, scan, Node { relations: 0, position, ..read });
             if top.operator == Operator::Sort {
                 read = planner.describe_above(&Input::of(scan, scan.rows), top, scan, read);
                 read.relations = 0;
@@ -176,7 +178,7 @@ impl Appender<'_> {
         for Part { table, scan, .. } in &parts {
             (table, scan.operator.node_type(), scan.index, scan.workers).hash(&mut digest);
         }
-        path.choice = digest.finish() << POSITION_BITS;
+        path.choice = digest.finish();
         let path = Bill::priced(path, |path, bill| price(self.planner, path, &parts, bill));
         self.appends.push(Append { path, parts });
     }

@@ -1,22 +1,17 @@
 //! The scans that are offered for a table.
 
 use plan::physical::{Direction, Operator};
-use search::{Bill, Offers, Order, OrderKey, Path, RelSet};
+use search::{Bill, Order, OrderKey, Path, RelSet};
 
 use super::bitmap::Bitmap;
 use super::searches::Search;
 use super::table::{Origin, Table};
 use super::workers_for;
-use crate::cost::postgres::Planner;
+use crate::cost::postgres::prices::Prices;
 
 impl Table {
-    pub fn offer(&self, planner: &Planner, blank: Path, offers: &mut Offers) {
-        self.for_each_path(planner, blank, &mut |path| offers.push(path));
-    }
-
-    /// Every scan that is worth pricing, priced.
-    pub fn for_each_path(&self, planner: &Planner, blank: Path, visit: &mut dyn FnMut(Path)) {
-        let prices = &planner.prices;
+    /// Every scan that is worth pricing, priced. `useful` cuts an order down to what is of any use.
+    pub fn for_each_path(&self, prices: &Prices, useful: &dyn Fn(Order) -> Order, blank: Path, visit: &mut dyn FnMut(Path)) {
         // Each comes whole, and also shared among workers if it reads enough.
         let mut offer = |path: Path, heap_pages: Option<f64>, index_pages: Option<f64>| {
             let priced = |path| Bill::priced(path, |path, bill| self.price(prices, path, bill));
@@ -38,7 +33,7 @@ impl Table {
 
         let mut can_mark = vec![false; self.searches.len()];
         for (number, search) in self.searches.iter().enumerate().filter(|(_, it)| !it.is_branch) {
-            for path in self.index_scans(planner, blank, number) {
+            for path in self.index_scans(prices, useful, blank, number) {
                 let is_index_only = matches!(path.operator, Operator::IndexOnlyScan(_));
                 let heap_pages = (!is_index_only).then(|| self.fetches(prices, search, false).scattered);
                 offer(path, heap_pages, Some(search.extent.leaves));
@@ -82,10 +77,10 @@ impl Table {
 
     /// A search read forwards, if it narrows the index, gives a useful order or spares the table, and backwards
     /// if that order is useful.
-    fn index_scans(&self, planner: &Planner, blank: Path, number: usize) -> impl Iterator<Item = Path> {
+    fn index_scans(&self, prices: &Prices, useful: &dyn Fn(Order) -> Order, blank: Path, number: usize) -> impl Iterator<Item = Path> + use<> {
         let search: &Search = &self.searches[number];
         let index = &self.indexes[search.index];
-        let is_index_only = index.covers && planner.prices.settings.enable_indexonlyscan;
+        let is_index_only = index.covers && prices.settings.enable_indexonlyscan;
         let path = |direction, order: Order| Path {
             operator: match is_index_only {
                 true => Operator::IndexOnlyScan(direction),
@@ -93,7 +88,7 @@ impl Table {
             },
             index: Some(search.index as u16),
             choice: number as u64,
-            order: planner.orders.useful(order, blank.set),
+            order: useful(order),
             parameters: search.outer,
             ..blank
         };

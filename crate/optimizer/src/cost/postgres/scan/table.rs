@@ -1,6 +1,6 @@
 //! A stored table, or one partition, with all that its scans are priced from.
 
-use plan::{ColumnId, ColumnSet, Expr, ExprKind, IndexDefinition, IndexKind, Predicate, Scan};
+use plan::{ColumnId, ColumnSet, Expr, ExprKind, IndexDefinition, IndexKind, KeyServes, Predicate, Scan};
 use search::{Order, OrderKey, RelSet};
 
 use super::bitmap::Bitmap;
@@ -10,6 +10,7 @@ use crate::cost::postgres::setup::Setup;
 use crate::cost::postgres::storage::{self, BTree, Heap};
 use crate::fork::{ClauseId, ClauseOwner};
 use crate::properties::implication::implies;
+use crate::rewrite::expression_rewriter::normalized;
 use crate::settings::Indexes;
 
 pub struct Table {
@@ -110,7 +111,7 @@ impl Table {
         };
         if setup.env.settings.search.indexes > Indexes::None {
             // PostgreSQL tries the newest first, which decides ties.
-            for index in setup.indexes_of(&scan.table).iter().rev() {
+            for index in scan.table.all_indexes().iter().rev() {
                 table.indexes.extend(table.index(setup, index, needed));
             }
         }
@@ -124,10 +125,10 @@ impl Table {
         }
         let mut definition = stored.clone();
         for key in &mut definition.keys {
-            key.expr = in_query(&self.scan, &key.expr);
+            key.expr = normalized(&self.scan.in_query(&key.expr));
         }
-        let predicate = stored.predicate.iter().map(|it| in_query(&self.scan, it));
-        let predicate: Vec<Expr> = predicate.flat_map(|it| setup.simplified(&it).conjuncts().to_vec()).collect();
+        let predicate = stored.predicate.iter().map(|it| self.scan.in_query(it));
+        let predicate: Vec<Expr> = predicate.flat_map(|it| normalized(&it).conjuncts().to_vec()).collect();
         let filters: Vec<Expr> = self.filters.iter().map(|it| it.expr.clone()).collect();
         let is_usable = predicate.iter().all(|part| implies(&filters, part));
 
@@ -143,7 +144,7 @@ impl Table {
         let covers = self.scan.columns.iter().all(is_held);
 
         let mut order = Order::NONE;
-        for key in definition.keys.iter().take_while(|key| key.is_in_order()) {
+        for key in definition.keys.iter().take_while(|key| key.serves == KeyServes::All) {
             match setup.orders.class_of(&key.expr) {
                 Some(class) if setup.orders.is_constant(class) => {}
                 Some(class) => {
@@ -196,20 +197,5 @@ impl Table {
 
 /// `column IS NOT NULL`, of a column that is declared so.
 fn is_certain(scan: &Scan, filter: &Expr) -> bool {
-    let is_declared = |column| {
-        let mut columns = scan.columns.iter();
-        columns.any(|&(id, position)| id == column && !scan.table.columns[position].nullable)
-    };
-    matches!(filter.parts(), (ExprKind::IsNotNull, [operand]) if operand.as_column().is_some_and(is_declared))
-}
-
-/// An expression of the catalog, which names columns by position, as the query would write it. A column that
-/// the query does not read becomes something that no condition matches.
-pub fn in_query(scan: &Scan, stored: &Expr) -> Expr {
-    stored.replace(&mut |part| {
-        let position = part.as_column()?.0 as usize;
-        let unread = || ExprKind::Opaque(scan.table.columns[position].name.clone());
-        let kind = scan.columns_at(&[position]).next().map_or_else(unread, ExprKind::Column);
-        Some(Expr::new(kind, [], part.ty))
-    })
+    matches!(filter.parts(), (ExprKind::IsNotNull, [operand]) if scan.is_declared_not_null(operand))
 }

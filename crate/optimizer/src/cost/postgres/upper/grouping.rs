@@ -24,12 +24,12 @@ pub struct GroupBy {
     /// By phase.
     aggregates: [Aggregates; 3],
     calls: Vec<AggregateCall>,
-    having: Vec<Expr>,
+    pub having: Vec<Expr>,
     having_work: Work,
     /// Of the groups that pass it.
     having_share: f64,
     needs_leader: bool,
-    node: NodeId,
+    pub node: NodeId,
 }
 
 impl GroupBy {
@@ -86,7 +86,7 @@ fn input_order(call: &AggregateCall) -> Option<Vec<SortKey>> {
 }
 
 impl Planner {
-    fn group_by(&self) -> &GroupBy {
+    pub(super) fn group_by(&self) -> &GroupBy {
         self.upper.group_by.as_ref().expect("only a query that groups has this stage")
     }
 

@@ -107,6 +107,15 @@ impl Upper {
         self.stages[usize::from(number) - 1]
     }
 
+    /// The order in which the stage after a partial one wants its rows.
+    pub fn gathered_order(&self, stage: u8) -> Order {
+        let order = match self.stage(stage) {
+            Stage::PartialGrouping => self.group_by.as_ref().map(|it| it.order),
+            _ => self.distinct.as_ref().map(|it| it.order),
+        };
+        order.unwrap_or_default()
+    }
+
     pub fn stops_early(&self) -> bool {
         self.reader != Reader::All || self.limit.is_some_and(|limit| limit.count.is_some())
     }
