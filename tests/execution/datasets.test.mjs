@@ -58,7 +58,7 @@ test("wasm generates the rows that the shipped statistics were gathered from nat
   for (const table of engine.catalog(on("movies"))) {
     const [, rows] = lines.shift().split("\t");
     for (const { name } of table.columns) {
-      const [, distinct, , , , min = null, max = null] = lines.splice(0, 5)[0].split("\t");
+      const [, distinct, , , , , , min = null, max = null] = lines.splice(0, 5)[0].split("\t");
       const query = `SELECT count(*), count(DISTINCT ${name}), min(${name}), max(${name}) FROM ${table.name}`;
       assert.deepEqual(
         rowsOf(engine, on("movies", query))[0].map(String),

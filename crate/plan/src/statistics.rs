@@ -65,6 +65,9 @@ pub struct TableColumn {
 pub struct TableStatistics {
     pub rows: Option<f64>,
     pub pages: Option<f64>,
+    /// How many of those may be empty, because a partly filled page was multiplied with the rows.
+    #[serde(default)]
+    pub doubtful_pages: f64,
     /// The fraction of pages in which every transaction sees every row.
     pub all_visible: Option<f64>,
     /// By position. It may be shorter than the table is wide.
@@ -111,7 +114,7 @@ impl TableStatistics {
         indexes.find(|index| same_name(&index.name, name))
     }
 
-    pub fn index_mut(&mut self, name: &str) -> &mut IndexStatistics {
+    pub fn index_entry(&mut self, name: &str) -> &mut IndexStatistics {
         let is_other = |index: &&IndexStatistics| !same_name(&index.name, name);
         let at = self.indexes.iter().take_while(is_other).count();
         let index = slot(&mut self.indexes, at);

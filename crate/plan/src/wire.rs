@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use crate::types::DataType;
 use crate::value::Value;
 use crate::vector::{Vector, VectorBuilder};
-use crate::{Expr, ExprKind, ScalarFunction};
+use crate::{Expr, ExprKind};
 
 /// A type's name, and what that leaves out.
 #[derive(Serialize, Deserialize)]
@@ -150,20 +150,6 @@ impl<'de> Deserialize<'de> for Vector {
             builder.push(&parse_cell(cell, ty)?);
         }
         Ok(builder.finish())
-    }
-}
-
-impl Serialize for ScalarFunction {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.name())
-    }
-}
-
-impl<'de> Deserialize<'de> for ScalarFunction {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<ScalarFunction, D::Error> {
-        let name = String::deserialize(deserializer)?;
-        ScalarFunction::from_name(&name)
-            .ok_or_else(|| D::Error::custom(format!("{name} is not a function")))
     }
 }
 

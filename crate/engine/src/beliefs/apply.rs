@@ -24,6 +24,9 @@ pub fn apply(
     for (name, edit) in &edits.0 {
         let table = catalog.table(name)?;
         edit.check_values(&table.name)?;
+        if let Some(rows) = edit.rows.filter(|_| table.partitioning.is_some()) {
+            super::resize::resize_partitions(catalog, statistics, (table, rows), edits);
+        }
         edit_table(table, statistics.table_mut(table.id), edit)?;
         edit_conditions(catalog, table, statistics, edit)
             .map_err(|error| error.within(&table.name))?;
@@ -65,7 +68,9 @@ fn edit_table(table: &Table, statistics: &mut TableStatistics, edit: &TableEdit)
     if let Some(rows) = edit.rows {
         super::resize::resize(statistics, rows);
     }
-    statistics.pages = edit.pages.or(statistics.pages);
+    if edit.pages.is_some() {
+        (statistics.pages, statistics.doubtful_pages) = (edit.pages, 0.0);
+    }
     for (name, index) in &edit.indexes {
         super::storage::edit_index(table, statistics, name, index).map_err(in_table)?;
     }

@@ -3,6 +3,9 @@
 use std::sync::Arc;
 
 use plan::statistics::{ColumnStatistics, IndexStatistics, TableStatistics};
+use plan::{Catalog, Statistics, Table};
+
+use super::StatisticsEdits;
 
 /// A metapage and a lone root.
 const LEAST_INDEX_PAGES: f64 = 2.0;
@@ -12,6 +15,7 @@ pub(super) fn resize(statistics: &mut TableStatistics, rows: f64) {
     if let Some(old_rows) = old_rows.filter(|&old| old > 0.0 && old != rows) {
         let scaled = |count: f64| (count * rows / old_rows).ceil();
         statistics.pages = statistics.pages.map(scaled);
+        statistics.doubtful_pages = scaled(statistics.doubtful_pages + 1.0) - 1.0;
         for index in &mut statistics.indexes {
             resize_index(index, scaled);
         }
@@ -21,6 +25,31 @@ pub(super) fn resize(statistics: &mut TableStatistics, rows: f64) {
         let distinct = resized_distinct(column, old_rows, rows);
         if distinct != column.distinct {
             Arc::make_mut(column).distinct = distinct;
+        }
+    }
+}
+
+/// Partitions keep their shares of a table that is about to get so many rows, unless their own rows are edited.
+pub(super) fn resize_partitions(
+    catalog: &Catalog,
+    statistics: &mut Statistics,
+    (table, rows): (&Table, f64),
+    edits: &StatisticsEdits,
+) {
+    let Some(old_rows) = statistics.rows(table.id).filter(|&old| old > 0.0) else {
+        return;
+    };
+    let resized = edits.0.iter().filter(|(_, edit)| edit.rows.is_some());
+    let resized: Vec<_> = resized
+        .filter_map(|(name, _)| catalog.find_table(name))
+        .collect();
+    for partition in catalog.children(table.id) {
+        if let Some(own) = statistics.rows(partition.id)
+            && resized.iter().all(|other| other.id != partition.id)
+        {
+            let own = (own * rows / old_rows).round();
+            resize_partitions(catalog, statistics, (partition, own), edits);
+            resize(statistics.table_mut(partition.id), own);
         }
     }
 }

@@ -46,7 +46,7 @@ pub(super) fn edit_index(
     name: &str,
     edit: &IndexEdit,
 ) -> Result<()> {
-    let index = statistics.index_mut(&find_index(table, name)?.name);
+    let index = statistics.index_entry(&find_index(table, name)?.name);
     (index.height, index.leaves, index.clustered) = (edit.height, edit.leaves, edit.clustered);
     Ok(())
 }

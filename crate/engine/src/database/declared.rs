@@ -25,7 +25,7 @@ impl Contents {
             for index in indexes {
                 // An expression that fails on some row leaves the index without statistics.
                 if let Ok(found) = analyze_index(index, &rows, total) {
-                    let entry = known.index_mut(&index.name);
+                    let entry = known.index_entry(&index.name);
                     (entry.rows, entry.keys) = (found.rows, found.keys);
                 }
             }

@@ -319,7 +319,7 @@ fn differs_only_in_indexes(old: &Table, new: &Table) -> bool {
         statistics: old.statistics.clone(),
         ..new.clone()
     };
-    as_before == *old
+    new != old && as_before == *old
 }
 
 /// Keeps what is known of the sizes of the table and its indexes, and of each column that keeps its values.

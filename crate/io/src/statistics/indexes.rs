@@ -32,7 +32,7 @@ impl TableEntries {
     ) -> Vec<Error> {
         let mut problems = Problems::of(&index.name);
         let table_rows = table.rows;
-        let statistics = table.index_mut(&index.name);
+        let statistics = table.index_entry(&index.name);
         if let Some(size) = &self.size {
             (statistics.rows, statistics.pages) = problems.size(size);
         }
@@ -41,7 +41,12 @@ impl TableEntries {
             let named = (index.column_names[position].to_string(), false);
             let entry = self.numbered.get(&(position + 1));
             if let Some(entry) = entry.or(self.columns.get(&named)) {
-                statistics.set_key(position, column(entry, key.expr.ty, rows, &mut problems));
+                let mut values = column(entry, key.expr.ty, rows, &mut problems);
+                // ANALYZE saw each value with a header of four bytes, which the index shortens to one.
+                if key.expr.ty.fixed_layout().is_none() {
+                    values.width = values.width.map(|width| (width - 3.0).max(1.0));
+                }
+                statistics.set_key(position, values);
             }
         }
         problems.found

@@ -6,7 +6,7 @@ macro_rules! named {
     (pub enum $functions:ident {
         $($(#[$doc:meta])* $variant:ident $(($field:ty))? $(= $($name:literal)|+)?,)*
     }) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
         pub enum $functions {
             $($(#[$doc])* $variant $(($field))?,)*
         }

@@ -43,8 +43,8 @@ fn an_expression_and_a_predicate_are_measured_as_the_server_measures_them() {
             .common
             .iter()
             .map(|it| format!("{} {:.6}", it.value, it.fraction));
-        let figures =
-            [key.distinct, key.null_fraction, key.correlation].map(|it| it.unwrap() as f32);
+        let figures = [key.distinct, key.null_fraction, key.width, key.correlation]
+            .map(|it| it.unwrap() as f32);
         let rows = index_statistics(&database, "large").unwrap().rows;
         (common.collect::<BTreeSet<_>>(), figures, rows)
     });

@@ -167,7 +167,10 @@ fn keys_follow_a_column_to_its_new_type() {
 
 #[test]
 fn indexes_and_partition_keys_cross_to_the_worker_that_plans() {
-    for database in [database(SCRIPT), database(DUMP)] {
+    let more = "CREATE TYPE mood AS ENUM ('low', 'high'); ALTER TABLE people ADD mood mood;
+                CREATE INDEX ON people (extract(year FROM born), (height / 1.5), (tags[1]), (born + interval '1 day'))
+                WHERE mood = 'high' AND email ILIKE 'a%' AND code ~ 'x' AND born > '2000-01-01'";
+    for database in [database(&format!("{SCRIPT}{more}")), database(DUMP)] {
         let received = Database::from_outline(&database.outline().unwrap()).unwrap();
         assert_eq!(received.catalog().tables(), database.catalog().tables());
         assert_eq!(index(&received, "pairs").0.name, "old_notes".into());

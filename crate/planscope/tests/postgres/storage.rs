@@ -4,7 +4,7 @@ use engine::Run;
 use optimizer::cost::postgres::storage::{btree, column_width, heap};
 use serde_json::json;
 
-use crate::support::{database, index, run, scenario, statistics};
+use crate::support::{EXPORT, database, index, run, scenario, statistics};
 
 const SCRIPT: &str = include_str!("scripts/storage.sql");
 const RECORDED: &str = include_str!("recorded/storage.txt");
@@ -70,4 +70,22 @@ fn a_small_table_that_is_given_more_rows_has_the_size_of_a_large_one() {
     assert!(RECORDED.contains(&format!("r|links|{pages}|")), "{pages}");
     let line = format!("i|links_target_idx|{}|{}\n", tree.pages, tree.height);
     assert!(RECORDED.contains(&line), "{line}");
+}
+
+#[test]
+fn measured_sizes_and_partitions_grow_with_their_table() {
+    let database = database(EXPORT);
+    let mut grown = scenario("SELECT 1");
+    grown.statistics = serde_json::from_value(json!({"visits": {"rows": 360_000}})).unwrap();
+    let run = Run::new(database.clone(), grown).unwrap();
+    let early = heap(
+        run.environment(),
+        database.catalog().table("early").unwrap(),
+    );
+    // It now has as many rows as `links`, and they are as wide. Its last page was partly empty.
+    assert_eq!(early.rows, 120_000.0);
+    assert!(
+        RECORDED.contains(&format!("r|links|{}|", early.pages)),
+        "{early:?}"
+    );
 }

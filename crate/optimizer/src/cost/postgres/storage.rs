@@ -37,8 +37,12 @@ pub struct BTree {
 pub fn heap(env: Environment, table: &Table) -> Heap {
     let known = env.statistics.table(table.id);
     let rows = table_rows(env, table);
-    let pages = known.and_then(|known| known.pages);
-    let pages = pages.unwrap_or_else(|| (rows / rows_per_page(env, table)).ceil());
+    let derived = || (rows / rows_per_page(env, table)).ceil();
+    let pages = match known.and_then(|known| Some((known.pages?, known.doubtful_pages))) {
+        Some((pages, 0.0)) => pages,
+        Some((pages, doubtful)) => derived().clamp(pages - doubtful, pages),
+        None => derived(),
+    };
     let vacuumed = if pages > 0.0 { 1.0 } else { 0.0 };
     let all_visible = known.and_then(|known| known.all_visible);
     Heap {

@@ -13,6 +13,7 @@ use super::{
     parse_word, peek, refuse_next_statement, sequence, skip_item,
 };
 use crate::names::Words;
+use crate::syntax::words::Ahead;
 
 /// A column or a table constraint.
 pub(super) fn element(
@@ -57,7 +58,9 @@ pub(super) fn element(
         parser.advance_token();
         let name = index_name(parser)?;
         found.extend(key_columns(parser)?.map(|columns| plain_index(name, columns)));
-    } else if parser.peek_keyword(EXCLUDE) && at_other_constraint(parser) {
+    } else if parser.peek_keyword(EXCLUDE)
+        && (parser.keyword(1) == USING || *parser.token(1) == Token::LParen)
+    {
         parser.advance_token();
         found.push(Element::Index(NewIndex {
             is_exclusion: true,
