@@ -8,7 +8,7 @@
 //! | [`statistics`] | PostgreSQL's statistics | |
 //! | [`explain`] | PostgreSQL's and DuckDB's EXPLAIN | |
 //! | [`json`] | Any JSON, with errors that point at the place | |
-//! | [`export`] | | A plan as SQL, or as hints |
+//! | [`export`] | | A plan as SQL, as hints, or as EXPLAIN |
 
 pub mod csv;
 pub mod explain;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{Expr, JoinMethod, Name, NodeId, SetKind, SortKey, Table};
+use crate::{ColumnSet, Expr, JoinMethod, Name, NodeId, SetKind, SortKey, Table};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Operator {
@@ -142,6 +142,9 @@ pub struct Node {
     /// The alias of the partitioned table, if it appends the partitions of one.
     pub stands_for: Option<Name>,
     pub index: Option<Name>,
+    pub cte: Option<Name>,
+    /// Those that it scans.
+    pub columns: ColumnSet,
     /// If it is the top of a subquery that an expression runs.
     pub subplan: Option<Subplan>,
     /// Each under EXPLAIN's label, such as `Index Cond`.
@@ -228,18 +231,17 @@ impl Node {
         name
     }
 
-    /// The name, with the index and the table that it reads.
-    pub fn title(&self) -> String {
+    /// The name, with the index and the table that it reads. `quoted` writes their names.
+    pub fn title(&self, quoted: impl Fn(&str) -> String) -> String {
         let mut title = self.name();
-        match (&self.index, self.operator) {
-            (Some(index), Operator::BitmapIndexScan) => return format!("{title} on {index}"),
-            (Some(index), _) => title += &format!(" using {index}"),
-            (None, _) => {}
+        if let Some(index) = &self.index {
+            let word = if self.operator == Operator::BitmapIndexScan { "on" } else { "using" };
+            title += &format!(" {word} {}", quoted(index));
         }
-        let table = self.table.as_ref().map(|table| &table.full_name.name);
-        match (table, &self.alias) {
-            (Some(table), Some(alias)) if table != alias => format!("{title} on {table} {alias}"),
-            (_, Some(alias)) => format!("{title} on {alias}"),
+        let source = self.table.as_ref().map(|table| &table.full_name.name).or(self.cte.as_ref());
+        match (source, &self.alias) {
+            (Some(source), Some(alias)) if source != alias => format!("{title} on {} {}", quoted(source), quoted(alias)),
+            (_, Some(alias)) => format!("{title} on {}", quoted(alias)),
             (_, None) => title,
         }
     }

@@ -2,10 +2,11 @@
 
 mod create_statistics;
 
-use io::export::PlannedQuery;
+use io::export::{PlannedQuery, explain};
+use optimizer::join_order::WholePlan;
 use petgraph::dot::{Config, Dot};
 use petgraph::graph::{DiGraph, NodeIndex};
-use plan::Result;
+use plan::{Error, Result};
 use plan::caption::printed;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -13,7 +14,7 @@ use ts_rs::TS;
 use crate::{ExplainedOperator, Run};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
 pub enum ExportFormat {
     /// The query with its joins written out in the chosen order.
     Sql,
@@ -25,6 +26,10 @@ pub enum ExportFormat {
     Json,
     Dot,
     Scenario,
+    /// As PostgreSQL's EXPLAIN prints it.
+    ExplainText,
+    /// As `EXPLAIN (FORMAT JSON)` does.
+    ExplainJson,
 }
 
 impl Run {
@@ -37,7 +42,24 @@ impl Run {
             ExportFormat::Json => pretty(&self.explain())?,
             ExportFormat::Scenario => pretty(self.scenario())?,
             ExportFormat::Dot => dot(&self.explain().plan),
+            ExportFormat::ExplainText => explain::text(&self.whole_plan()?.root, self.ids(), &self.gaps()),
+            ExportFormat::ExplainJson => pretty(&explain::json(&self.whole_plan()?.root, self.ids(), &self.gaps()))?,
         })
+    }
+
+    /// The plan with every operator chosen and priced, which only PostgreSQL's cost model gives.
+    pub fn whole_plan(&self) -> Result<&WholePlan> {
+        let error = || {
+            let hint = "choose the postgres profile, and leave the pass join_order on";
+            Error::input("only a plan with PostgreSQL's costs has a form for EXPLAIN").with_hint(hint)
+        };
+        self.findings().whole_plan().map(|whole| &**whole).ok_or_else(error)
+    }
+
+    /// What that plan leaves out of PostgreSQL's planner, in sentences.
+    pub fn gaps(&self) -> Vec<String> {
+        let gaps = self.findings().whole_plan().into_iter().flat_map(|whole| &whole.gaps);
+        gaps.map(ToString::to_string).collect()
     }
 }
 
@@ -67,7 +89,7 @@ fn planned_query(run: &Run) -> PlannedQuery<'_> {
 fn pretty(value: &impl Serialize) -> Result<String> {
     serde_json::to_string_pretty(value)
         .map(|json| json + "\n")
-        .map_err(|error| plan::Error::internal(error.to_string()))
+        .map_err(|error| Error::internal(error.to_string()))
 }
 
 fn dot(plan: &ExplainedOperator) -> String {

@@ -215,7 +215,7 @@ impl Builder<'_> {
         let method = match tree.path.map(|path| path.index) {
             Some(Some(index)) => Some(format!(
                 "index {}",
-                searched.layout.indexes[number][index].name
+                searched.layout.indexes[number][usize::from(index)].name
             )),
             Some(None) => Some(FULL_SCAN.into()),
             None if self.lookups.is_empty() => None,
@@ -230,12 +230,13 @@ impl Builder<'_> {
             self.lookup(searched, input)
                 .is_some_and(|lookup| lookup.is_join && lookup.is_taken)
         };
-        let method = match tree.path.and_then(|path| path.method) {
+        let method = match tree.path.and_then(|path| path.method()) {
             Some(JoinMethod::PageLoop) => "page loop join",
             Some(JoinMethod::BlockLoop) => "block loop join",
             Some(JoinMethod::Index) => "index loop join",
             Some(JoinMethod::Merge) => "merge join",
             Some(JoinMethod::Hash) => "hash join",
+            Some(JoinMethod::RowLoop) => "nested loop",
             None if looks_up(left) || looks_up(right) => "index loop join",
             None if self.block.by_sides || !self.lookups.is_empty() => "hash join",
             None => return None,

@@ -1,5 +1,6 @@
-//! A plan as SQL that PostgreSQL and DuckDB both read, or as hints for `pg_hint_plan`.
+//! A plan as SQL that PostgreSQL and DuckDB both read, as hints for `pg_hint_plan`, or as EXPLAIN prints it.
 
+pub mod explain;
 mod hints;
 mod names;
 mod scalar;

@@ -137,11 +137,7 @@ pub fn with_kind(join: &Join, kind: JoinKind) -> Join {
 
 /// A grouping without grouping sets.
 pub fn group_by(groups: Vec<Assignment>, aggregates: Vec<AggregateCall>) -> Op {
-    Op::Aggregate(Aggregate {
-        groups,
-        aggregates,
-        grouping_sets: None,
-    })
+    Op::Aggregate(Aggregate::new(groups, aggregates))
 }
 
 pub fn integer(value: i64, ty: DataType) -> Expr {

@@ -5,7 +5,7 @@ use optimizer::join_order::{SearchedBlock, join_symbol};
 use optimizer::physical::scan_under;
 use plan::caption::{apart, count, number};
 use plan::{Caption, Error, JoinMethod, Name, Result, Role};
-use search::{Bill, Fate, JoinTree, LoggedPair, Path, Paths, RelSet, Term};
+use search::{Bill, Fate, JoinTree, Listed, LoggedPair, Owner, Path, Paths, RelSet, Term};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -91,12 +91,13 @@ impl FormulaTerm {
 
 /// How a path reads or joins, in a word or two.
 pub(super) fn method_name(path: &Path) -> &'static str {
-    match path.method {
+    match path.method() {
         Some(JoinMethod::PageLoop) => "page loop",
         Some(JoinMethod::BlockLoop) => "block loop",
         Some(JoinMethod::Index) => "index loop",
         Some(JoinMethod::Merge) => "merge",
         Some(JoinMethod::Hash) => "Grace hash",
+        Some(JoinMethod::RowLoop) => "row loop",
         None if path.index.is_some() => "index",
         None => "scan",
     }
@@ -111,7 +112,7 @@ pub(crate) fn physical_text(searched: &SearchedBlock, tree: &JoinTree, depth: us
         let relation = &block.relations[tree.set.lowest()];
         text += &format!(" {}", relation.alias);
         if let (Some(position), Some((_, scan))) = (path.index, scan_under(&relation.plan)) {
-            let index = &searched.layout.indexes[tree.set.lowest()][position];
+            let index = &searched.layout.indexes[tree.set.lowest()][usize::from(position)];
             let columns: Vec<&str> = index
                 .columns
                 .iter()
@@ -146,7 +147,7 @@ impl SearchTrace {
 
     /// A path's order, by the name of one of its columns in the path's set.
     fn order_text(&self, path: &Path) -> Option<String> {
-        let columns = &self.searched().layout.orders[path.order? as usize].columns;
+        let columns = &self.searched().layout.orders[usize::from(path.order.class()?)].columns;
         let is_in_set = |relation| path.set.contains(relation);
         let column = columns
             .iter()
@@ -229,15 +230,15 @@ impl SearchTrace {
             if set.len() != window.pass {
                 continue;
             }
-            let (listed, start) = (paths.listed(set, pairs), window.total);
+            let (listed, start) = (paths.listed(Owner::Set(set), pairs), window.total);
             window.total += listed.len();
-            if let Some(position) = current_id.and_then(|id| listed.binary_search(&id).ok()) {
+            if let Some(position) = current_id.and_then(|id| listed.iter().position(|it| it.id == id)) {
                 window.current = Some(start + position);
             }
             let room = count - window.candidates.len();
             if window.total > first && room > 0 {
-                let rows = listed.iter().zip(paths.fates(set, pairs));
-                for (&id, fate) in rows.skip(first.saturating_sub(start)).take(room) {
+                let rows = listed.iter().zip(paths.fates(Owner::Set(set), pairs));
+                for (&Listed { id, .. }, fate) in rows.skip(first.saturating_sub(start)).take(room) {
                     window.candidates.push(self.candidate(paths, id, fate));
                 }
             }
@@ -284,9 +285,9 @@ impl SearchTrace {
     /// The paths among those `born` at this moment that survive for their order.
     fn kept_for_order(&self, paths: &Paths, set: RelSet, born: usize) -> Caption {
         let mut kept = Vec::new();
-        for (&id, fate) in paths.listed(set, born).iter().zip(paths.fates(set, born)) {
-            let path = &paths.all()[id];
-            if fate == Fate::Kept && paths.born(id) == born && path.order.is_some() {
+        for (listed, fate) in paths.listed(Owner::Set(set), born).iter().zip(paths.fates(Owner::Set(set), born)) {
+            let path = &paths.all()[listed.id];
+            if fate == Fate::Kept && listed.born == born && !path.order.is_empty() {
                 kept.push(path);
             }
         }
@@ -303,7 +304,7 @@ impl SearchTrace {
 
     /// What follows a relation's name when it enters the memo with its access paths.
     pub(super) fn access_caption(&self, paths: &Paths, set: RelSet) -> Caption {
-        let offered = count(paths.listed(set, 0).len(), "access path", "access paths");
+        let offered = count(paths.listed(Owner::Set(set), 0).len(), "access path", "access paths");
         Caption::new(format!(" has {offered}. The cheapest is "))
             .then(self.sum(paths, paths.input(set).paths[0].id))
             .text(" pages.")

@@ -1,11 +1,10 @@
 //! Sorts the conditions of inner joins into equality classes and others.
 
-use plan::Predicate;
 
 use super::{Factor, JoinCondition, Joins, Member, members};
 use crate::estimate::column::plain_column;
 use crate::estimate::condition::equal_sides;
-use crate::estimate::{Figure, PlanEstimator, Scope};
+use crate::estimate::{Figure, PlanEstimator};
 use crate::properties::equalities::EqualityClasses;
 
 /// Both lists are in the order written.

@@ -81,7 +81,7 @@ pub struct SemiJoin<'j> {
 pub struct SemiJoinKey<'j> {
     pub left: Column<'j>,
     pub right: Column<'j>,
-    selectivity: f64,
+    pub selectivity: f64,
 }
 
 impl<'j> SemiJoin<'j> {

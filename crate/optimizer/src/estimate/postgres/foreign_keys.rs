@@ -50,8 +50,8 @@ pub fn key_joins(cx: &PlanEstimator, block: &JoinBlock, clauses: &Clauses) -> Ve
                 };
                 let mut columns = key.columns.iter().zip(&key.referenced);
                 let is_followed = columns.all(|(&own, &referenced)| {
-                    let ends = [column_at(source, own), column_at(target, referenced)];
-                    matches!(ends, [Some(a), Some(b)] if join.link(cx, block, clauses, [a, b]))
+                    let ends = column_at(source, own).zip(column_at(target, referenced));
+                    ends.is_some_and(|ends| join.link(cx, block, clauses, ends.into()))
                 });
                 if is_followed && !join.links.is_empty() {
                     found.push(join);

@@ -7,7 +7,7 @@ use search::{EdgeKind, StopReason};
 use crate::estimate::filtered_scan;
 use crate::join_order::SearchedBlock;
 use crate::physical::filters_over;
-use crate::settings::Rewrites;
+use crate::settings::{PostgresSettings, Rewrites};
 use crate::{Context, Environment};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,6 +16,8 @@ pub enum Gap {
     OtherPart(&'static str),
     /// A join of this many tables.
     Genetic(usize),
+    /// One of the server's, with its value.
+    Setting(String),
     SetOperation,
     Recursion,
     GroupingSets,
@@ -39,6 +41,7 @@ impl std::fmt::Display for Gap {
         match self {
             Gap::OtherPart(part) => write!(f, "The settings replace PostgreSQL's {part}."),
             Gap::Genetic(tables) => write!(f, "With {tables} tables, PostgreSQL searches at random (geqo_threshold), so its order may differ."),
+            Gap::Setting(setting) => write!(f, "The setting {setting} is not modelled."),
             Gap::SetOperation => f.write_str("PostgreSQL's ways to do UNION, INTERSECT and EXCEPT are not modelled."),
             Gap::Recursion => f.write_str("PostgreSQL's cost of a recursive CTE is not modelled."),
             Gap::GroupingSets => f.write_str("Grouping sets are not modelled, and are planned as one GROUP BY."),
@@ -67,6 +70,7 @@ pub fn of_query(root: &Plan, cx: &Context) -> Vec<Gap> {
     ];
     let replaced = parts.into_iter().filter(|(is_own, _)| !is_own);
     let mut gaps: Vec<Gap> = replaced.map(|(_, part)| Gap::OtherPart(part)).collect();
+    gaps.extend(PostgresSettings::unmodelled(cx.env.catalog.configuration()).into_iter().map(Gap::Setting));
     root.walk(&mut |plan| {
         gaps.extend(of_operator(plan));
         plan.op.for_each_expr(&mut |expr| {

@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
-use plan::physical::{Node, Subplan};
+use plan::physical::{Node, Operator, Subplan};
 use plan::{ColumnSet, Cte, ExprKind, Name, Plan, Result, Subquery, SubqueryKind};
 
 use super::Levels;
 use crate::cost::postgres::{self, charge_once};
-use crate::physical::{Planned, PlannedSubplans, Reader};
+use crate::physical::{Planned, PlannedSubplans, Reader, filters_over};
+use crate::rewrite::inspect::readers;
 
 impl Levels<'_, '_, '_> {
     pub(super) fn plan_with(&mut self, with: &Plan, cte: &Cte, needed: &ColumnSet, reader: Reader) -> Result<(Plan, Planned)> {
@@ -35,10 +36,19 @@ impl Levels<'_, '_, '_> {
         let (body, mut planned) = self.plan(&with.inputs[1], needed, reader)?;
         if let Some(node) = kept {
             let cost = node.cost.total;
+            name_scans(&mut planned.node, &with.inputs[1], cte);
             add_once(&mut planned.node, 0, node, format!("CTE {}", cte.name).into(), cost);
         }
         Ok((with.with_inputs([definition, body]), planned))
     }
+}
+
+fn name_scans(node: &mut Node, body: &Plan, cte: &Cte) {
+    let is_reader = |scan: &&Plan| body.find(&mut |it| Some(it.id) == node.counterpart && filters_over(it).1.id == scan.id).is_some();
+    if node.operator == Operator::CteScan && readers(body, cte.buffer).iter().any(is_reader) {
+        node.cte = Some(cte.name.clone());
+    }
+    node.children.iter_mut().for_each(|child| name_scans(child, body, cte));
 }
 
 /// Puts each subplan under the operator that runs it. Those that run once go under the top of the level.

@@ -10,6 +10,7 @@ use search::enumerate::WRITTEN;
 
 use super::splits::Split;
 use crate::Context;
+use crate::physical::Level;
 use crate::cost::{Methods, Operation};
 use crate::estimate::PlanEstimator;
 use crate::fork::{JoinBlock, fork, is_block};
@@ -276,6 +277,7 @@ impl Pricing<'_, '_> {
         search_block(
             block,
             Request {
+ level: Level::default(),
                 purpose,
                 context: self.root,
                 required,

@@ -14,6 +14,7 @@ impl Table {
     pub fn describe(&self, prices: &Prices, path: &Path, mut node: Node) -> Node {
         node.table = Some(self.scan.table.clone());
         node.alias = Some(self.scan.alias.clone());
+        node.columns = self.columns();
         let mut filters: Vec<&Condition> = self.conditions(path.parameters).collect();
         match path.operator {
             Operator::SeqScan => {}
@@ -86,6 +87,7 @@ impl Table {
             Bitmap::Search(number) => {
                 let search = &self.searches[*number];
                 node.index = Some(self.indexes[search.index].definition.name.clone());
+                node.columns = self.columns();
                 add_conditions(&mut node, "Index Cond", search.tests().cloned());
                 (Operator::BitmapIndexScan, 0.0)
             }

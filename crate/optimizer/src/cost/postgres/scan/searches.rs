@@ -73,7 +73,7 @@ impl<'a, 'env> Searcher<'a, 'env> {
         share: f64,
     ) -> Self {
         Searcher {
-            own: table.scan.columns.iter().map(|&(column, _)| column).collect(),
+            own: table.columns(),
             set: RelSet::single(relation),
             setup,
             table,

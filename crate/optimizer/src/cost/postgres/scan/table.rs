@@ -171,6 +171,10 @@ impl Table {
         })
     }
 
+    pub fn columns(&self) -> ColumnSet {
+        self.scan.columns.iter().map(|&(column, _)| column).collect()
+    }
+
     pub fn loop_over(&self, outer: RelSet) -> Option<&Loop> {
         self.loops.iter().find(|it| it.outer == outer)
     }

@@ -45,7 +45,8 @@ impl GroupBy {
         let served = |order: &Order| wanted.iter().filter(|it| order.satisfies(**it)).count();
         let having: Vec<Expr> = grouping.having.iter().map(|it| it.expr.clone()).collect();
         let expressions = &setup.expressions;
-        let mut read = having.iter().chain(calls.iter().flat_map(AggregateCall::exprs));
+        let arguments = calls.iter().flat_map(AggregateCall::exprs);
+        let needs_leader = having.iter().chain(arguments).any(|expr| expressions.needs_leader(expr));
         GroupBy {
             order: wanted.iter().copied().rev().max_by_key(served).unwrap_or(order),
             has_keys: !grouping.written_keys.is_empty(),
@@ -55,7 +56,7 @@ impl GroupBy {
             calls: calls.clone(),
             having_work: expressions.work_of_all(&having),
             having_share: setup.estimator.share_of_groups(&grouping.having),
-            needs_leader: read.any(|expr| expressions.needs_leader(expr)),
+            needs_leader,
             having,
             node: grouping.node,
         }
