@@ -2,7 +2,8 @@
 
 use fastrand::Rng;
 use plan::JoinMethod;
-use planscope_search::{Bill, Coster, Input, Join, Options, Path, PlanSpace, RelSet};
+use plan::physical::Operator;
+use planscope_search::{Bill, Coster, Input, Join, Offers, Options, Order, Path, PlanSpace, RelSet};
 
 use crate::support::*;
 
@@ -52,7 +53,7 @@ impl Pipelined {
         let scan = Path::scan(relation);
         let by_index = match relation.lowest() {
             0 => Path {
-                order: Some(0),
+                order: Order::by(Some(0)),
                 ..scan
             },
             later => Path {
@@ -74,13 +75,13 @@ impl Pipelined {
         let mut paths = Vec::new();
         if outer.parameters.is_empty() && inner.parameters.is_empty() {
             paths.push(Path {
-                method: Some(JoinMethod::Hash),
+                operator: Operator::Join(JoinMethod::Hash),
                 ..join
             });
         }
         if join.parameters.is_empty() {
             paths.push(Path {
-                method: Some(JoinMethod::BlockLoop),
+                operator: Operator::Join(JoinMethod::BlockLoop),
                 order: outer.order,
                 ..join
             });
@@ -94,26 +95,16 @@ impl Coster for Pipelined {
         true
     }
 
-    fn scans(&self, relation: &Input, paths: &mut Vec<Path>) {
-        for path in Pipelined::all_scans(relation.set) {
-            let cost = Bill::sum(|bill| self.price_scan(relation, &path, bill));
-            paths.push(Path { cost, ..path });
-        }
+    fn scans(&self, relation: &Input, offers: &mut Offers) {
+        priced_scans(relation).into_iter().for_each(|path| offers.push(path));
     }
 
-    fn joins(&self, join: &Join, paths: &mut Vec<Path>) {
-        for outer in join.outer.paths {
-            for inner in join.inner.paths {
-                for path in Pipelined::all_joins(outer, inner) {
-                    let cost = Bill::sum(|bill| self.price_join(join, &path, [outer, inner], bill));
-                    paths.push(Path { cost, ..path });
-                }
-            }
-        }
+    fn joins(&self, join: &Join, offers: &mut Offers) {
+        priced_joins(join, join.outer.paths, join.inner.paths).into_iter().for_each(|path| offers.push(path));
     }
 
     fn price_scan(&self, relation: &Input, path: &Path, bill: &mut Bill) {
-        match (path.index, path.order) {
+        match (path.index, path.order.class()) {
             (None, _) => bill.add("to scan", 1.0, relation.rows),
             (_, Some(_)) => bill.add("to scan in order", 3.0, relation.rows),
             _ => bill.add("to look one key up", 1.0, 4.0),
@@ -121,7 +112,7 @@ impl Coster for Pipelined {
     }
 
     fn price_join(&self, join: &Join, path: &Path, [outer, inner]: [&Path; 2], bill: &mut Bill) {
-        if path.method == Some(JoinMethod::Hash) {
+        if path.method() == Some(JoinMethod::Hash) {
             bill.add_input("to build", 3.0, inner);
             bill.block();
         } else {
@@ -131,7 +122,7 @@ impl Coster for Pipelined {
     }
 
     fn price_result(&self, result: &Input, path: &Path, bill: &mut Bill) {
-        if path.order.is_none() && result.rows > 500.0 {
+        if path.order.is_empty() && result.rows > 500.0 {
             bill.add("to sort", 20.0, result.rows);
         } else {
             bill.add(
@@ -143,25 +134,32 @@ impl Coster for Pipelined {
     }
 }
 
+fn priced_scans(relation: &Input) -> Vec<Path> {
+    let priced = |path| Bill::priced(path, |path, bill| Pipelined.price_scan(relation, path, bill));
+    Pipelined::all_scans(relation.set).into_iter().map(priced).collect()
+}
+
+fn priced_joins(join: &Join, outers: &[Path], inners: &[Path]) -> Vec<Path> {
+    let mut paths = Vec::new();
+    for outer in outers {
+        for inner in inners {
+            let priced = |path| Bill::priced(path, |path, bill| Pipelined.price_join(join, path, [outer, inner], bill));
+            paths.extend(Pipelined::all_joins(outer, inner).into_iter().map(priced));
+        }
+    }
+    paths
+}
+
 /// Every plan of a tree, with nothing pruned. `joins` ends with the join of `set`.
 fn every_plan(set: RelSet, joins: &Edges, rows: impl Fn(RelSet) -> f64 + Copy) -> Vec<Path> {
-    let mut paths = Vec::new();
-    let input = |set, paths| Input {
-        set,
-        rows: rows(set),
-        width: 0.0,
-        paths,
-    };
+    let input = |set| Input::without_paths(set, rows(set), 0.0);
     let Some(&(a, b)) = joins.iter().find(|(a, b)| *a | *b == set) else {
-        Pipelined.scans(&input(set, &[]), &mut paths);
-        return paths;
+        return priced_scans(&input(set));
     };
     let (of_a, of_b) = (every_plan(a, joins, rows), every_plan(b, joins, rows));
     let graph = graph(5, &clique(5));
-    let (a, b) = (input(a, &of_a), input(b, &of_b));
-    Pipelined.joins(&Join::new(&graph, a, b, rows(set)), &mut paths);
-    Pipelined.joins(&Join::new(&graph, b, a, rows(set)), &mut paths);
-    paths
+    let join = |outer, inner| Join::new(&graph, input(outer), input(inner), rows(set));
+    [priced_joins(&join(a, b), &of_a, &of_b), priced_joins(&join(b, a), &of_b, &of_a)].concat()
 }
 
 #[test]
@@ -171,12 +169,7 @@ fn pruning_by_dominance_loses_no_plan_and_the_plan_space_has_each_tree_at_its_be
         let edges = random_hypergraph(&mut Rng::with_seed(seed), 5);
         let (graph, mut rows, options) =
             (graph(5, &edges), arbitrary_rows(seed), Options::default());
-        let result = Input {
-            set: graph.all(),
-            rows: rows(graph.all()),
-            width: 0.0,
-            paths: &[],
-        };
+        let result = Input::without_paths(graph.all(), rows(graph.all()), 0.0);
         let total = |path: &Path| {
             path.cost.total + Bill::sum(|bill| Pipelined.price_result(&result, path, bill)).total
         };
@@ -206,8 +199,8 @@ fn pruning_by_dominance_loses_no_plan_and_the_plan_space_has_each_tree_at_its_be
             paths[paths.len() - 1],
             log.cost(log.entry_of(graph.all()).unwrap(), usize::MAX),
         );
-        by_order += usize::from(winner.cost.total > cheapest && winner.order.is_some());
-        by_startup += usize::from(winner.cost.total > cheapest && winner.order.is_none());
+        by_order += usize::from(winner.cost.total > cheapest && !winner.order.is_empty());
+        by_startup += usize::from(winner.cost.total > cheapest && winner.order.is_empty());
         by_lookup += usize::from(paths.iter().any(|path| !path.parameters.is_empty()));
     }
     assert!(
