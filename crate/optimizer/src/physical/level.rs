@@ -29,6 +29,8 @@ pub struct Level {
     pub subplans: PlannedSubplans,
     /// The buffers of the recursive unions around it.
     pub work_tables: Vec<BufferId>,
+    /// The columns that its scans output for a join that has been removed.
+    pub leftovers: ColumnSet,
 }
 
 pub struct Grouping {
@@ -90,6 +92,8 @@ pub struct Planned {
     pub order: Vec<SortKey>,
     pub unique_key: Option<Vec<Expr>>,
     pub needs_leader: bool,
+    /// Its columns as the query lists them, unless it also carries some for its own use.
+    pub select_list: Option<Vec<ColumnId>>,
 }
 
 /// The subqueries that a level's expressions may run.

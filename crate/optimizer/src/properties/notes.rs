@@ -1,6 +1,6 @@
 //! What a pass knew about a node or a predicate, and cannot be worked out from the plan afterwards.
 
-use plan::{NodeId, PredicateId};
+use plan::{ColumnSet, NodeId, PredicateId};
 use rustc_hash::FxHashMap;
 
 /// How a predicate follows from the one whose span it has.
@@ -17,6 +17,8 @@ pub enum Derived {
 pub struct Notes {
     rows: FxHashMap<NodeId, f64>,
     derived: FxHashMap<PredicateId, Derived>,
+    /// The columns that only a removed join read. PostgreSQL's scans still output them.
+    pub(crate) leftovers: ColumnSet,
 }
 
 impl Notes {
@@ -33,7 +35,7 @@ impl Notes {
     pub fn without_rows(&self) -> Notes {
         Notes {
             rows: FxHashMap::default(),
-            derived: self.derived.clone(),
+            ..self.clone()
         }
     }
 

@@ -64,7 +64,10 @@ fn narrow(plan: &Plan, needed: &ColumnSet, cx: &mut Context) -> Option<Plan> {
     let mut op = plan.op.clone();
     match &mut op {
         Op::Scan(Scan { columns, .. }) | Op::BufferScan(BufferScan { columns, .. }) => {
-            columns.retain(|(column, _)| needed.contains(*column));
+            columns.retain(|&(column, _)| needed.contains(column) || cx.findings.notes.leftovers.contains(column));
+            if columns.len() == plan.output().len() {
+                return None;
+            }
         }
         Op::Values { columns, rows } => narrow_rows(columns, rows, needed),
         // A join's only column of its own is a mark.

@@ -120,7 +120,7 @@ impl<'a> Explainer<'a> {
         put("Relation Name", name(node.table.as_ref().map(|table| &table.full_name.name)));
         put("CTE Name", name(node.cte.as_ref()));
         put("Alias", name(node.alias.as_ref()));
-        let cents = |cost: f64| Some(((cost * 100.0).round() / 100.0).into());
+        let cents = |cost: f64| format!("{cost:.2}").parse::<f64>().ok().map(Json::from);
         let whole = |count: f64| Some(if count < 1e18 { (count.round() as u64).into() } else { count.into() });
         put("Startup Cost", cents(node.cost.startup));
         put("Total Cost", cents(node.cost.total));

@@ -20,6 +20,18 @@ pub fn add_keys(node: &mut Node, label: &'static str, keys: impl IntoIterator<It
     }
 }
 
+/// A scan that only picks among a subquery's columns is left out, if the operator above can take them all.
+pub fn drop_idle_scans(node: &mut Node) {
+    let is_in_batches = node.children.get(1).is_some_and(|hash| hash.batches > 1.0);
+    let takes_all = matches!(node.operator, Operator::Join(_) | Operator::Aggregate(..) | Operator::Group) && !is_in_batches;
+    for child in &mut node.children {
+        if takes_all && child.operator == Operator::SubqueryScan && child.conditions.is_empty() && child.children.len() == 1 {
+            *child = child.children.remove(0);
+        }
+        drop_idle_scans(child);
+    }
+}
+
 impl Planner {
     pub(super) fn describe_tree(&self, graph: &Hypergraph, tree: &JoinTree) -> Node {
         let mut path = tree.path.unwrap_or_default();

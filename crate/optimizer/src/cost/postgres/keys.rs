@@ -70,8 +70,7 @@ pub fn groups(keys: &[&Key], rows: f64) -> f64 {
 impl Key {
     fn new(setup: &Setup, expr: &Expr, relations: RelSet) -> Key {
         let (block, estimator) = (setup.block, setup.estimator);
-        let scope = Scope::Inputs(&[&block.root]);
-        let column = estimator.operand(scope, expr);
+        let column = estimator.operand(Scope::Inputs(&block.plans(relations & block.all())), expr);
         let mut key = Key {
             relations,
             distinct: column.believed_distinct().unwrap_or(DEFAULT_DISTINCT),

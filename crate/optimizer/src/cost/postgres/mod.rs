@@ -199,7 +199,9 @@ impl Coster for Planner {
     }
 
     fn describe(&self, graph: &Hypergraph, tree: &JoinTree) -> Option<Node> {
-        Some(self.describe_tree(graph, tree))
+        let mut root = self.describe_tree(graph, tree);
+        describe::drop_idle_scans(&mut root);
+        Some(root)
     }
 
     fn describe_order(&self, path: &Path) -> Option<Vec<SortKey>> {

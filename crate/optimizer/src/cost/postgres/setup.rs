@@ -91,7 +91,9 @@ impl<'a, 'env> Setup<'a, 'env> {
     /// The groups that some expressions of the block's columns make, if there are rows enough.
     pub fn combinations(&self, keys: &[Expr]) -> f64 {
         let keys: Vec<Expr> = keys.iter().flat_map(|key| self.level.sources_of(key)).collect();
-        self.estimator.combinations(&self.block.root, &keys)
+        // A semi join hides its right side's columns.
+        let has_all = &mut |plan: &Plan| keys.iter().all(|key| key.reads_only(plan.output()));
+        self.estimator.combinations(self.block.root.find(has_all).unwrap_or(&self.block.root), &keys)
     }
 }
 

@@ -1,6 +1,6 @@
 //! The bytes in a row of each set of relations. A column is carried only as far as something needs it.
 
-use plan::{Aggregate, Assignment, ColumnId, ColumnSet, Expr, Op};
+use plan::{Aggregate, Assignment, ColumnId, ColumnSet, DataType, Expr, Op};
 use rustc_hash::FxHashMap;
 use search::RelSet;
 
@@ -48,6 +48,9 @@ impl Widths {
         for class in setup.clauses.classes.iter().filter(|it| it.makes_joins()) {
             class.members.iter().for_each(|member| need(&member.expr, class.relations));
         }
+        for column in setup.level.leftovers.iter().filter(|&it| block.relation_of(it).is_some()) {
+            need(&Expr::column(column, DataType::UNKNOWN), RelSet::EMPTY);
+        }
         let carried = |relation: &crate::fork::Relation| {
             let own = relation.plan.output().iter().filter(|it| needed.contains_key(it));
             let columns: ColumnSet = own.collect();
@@ -68,7 +71,7 @@ impl Widths {
 
     pub fn of(&self, set: RelSet) -> f64 {
         let columns = set.iter().flat_map(|relation| &self.relations[relation].widths);
-        let carried = columns.filter(|(_, until)| *until == ABOVE || !until.is_subset(set));
+        let carried = columns.filter(|(_, until)| set.is_single() || *until == ABOVE || !until.is_subset(set));
         carried.map(|(width, _)| width).sum()
     }
 }

@@ -47,15 +47,15 @@ pub fn share_in_range(statistics: &ColumnStatistics, nulls: f64, has_true_ends: 
 fn parts(statistics: &ColumnStatistics, nulls: f64, has_true_ends: bool, comparison: Comparison, value: &Value) -> [f64; 3] {
     let passing = statistics.common.iter().filter(|it| comparison.holds(it.value.cmp(value)));
     let share = match has_true_ends && statistics.buckets() > 0 {
-        true => unclamped_share(statistics, comparison, value).clamp(0.0, 1.0),
+        true => unclamped_share(statistics, true, comparison, value).clamp(0.0, 1.0),
         false => histogram_share(statistics, comparison, value).unwrap_or(0.5),
     };
     let common = passing.fold(0.0, |sum, it| sum + it.fraction);
     [common, (1.0 - nulls - statistics.common_fraction()).max(0.0), share]
 }
 
-fn unclamped_share(statistics: &ColumnStatistics, comparison: Comparison, value: &Value) -> f64 {
-    let below = share_below(statistics, comparison, value);
+fn unclamped_share(statistics: &ColumnStatistics, has_true_ends: bool, comparison: Comparison, value: &Value) -> f64 {
+    let below = share_below(statistics, has_true_ends, comparison, value);
     if is_lower_bound(comparison) { 1.0 - below } else { below }
 }
 
@@ -68,23 +68,30 @@ pub fn histogram_share(
     if statistics.buckets() == 0 {
         return None;
     }
-    let share = unclamped_share(statistics, comparison, value);
+    let share = unclamped_share(statistics, false, comparison, value);
     // The ends of a histogram are never quite the ends of the data.
     let margin = 0.01 / statistics.buckets() as f64;
     Some(share.clamp(margin, 1.0 - margin))
 }
 
 /// The share of the histogram below the place where the comparison cuts it.
-fn share_below(statistics: &ColumnStatistics, comparison: Comparison, value: &Value) -> f64 {
-    let bounds = &statistics.histogram;
+fn share_below(statistics: &ColumnStatistics, has_true_ends: bool, comparison: Comparison, value: &Value) -> f64 {
+    let (histogram, last) = (&statistics.histogram, statistics.buckets());
+    let mut bounds: Vec<&Value> = histogram.iter().collect();
+    // PostgreSQL asks an index for the true ends. The nearest that we know of may be among the common values.
+    if has_true_ends && (*value <= histogram[1] || *value >= histogram[last - 1]) {
+        let common = statistics.common.iter().map(|common| &common.value);
+        bounds[0] = common.clone().fold(bounds[0], Ord::min);
+        bounds[last] = common.fold(bounds[last], Ord::max);
+    }
     let excludes_equal = matches!(comparison, Comparison::Less | Comparison::GreaterOrEqual);
-    let is_below = |bound: &Value| bound < value || !excludes_equal && bound <= value;
+    let is_below = |&bound: &&Value| bound < value || !excludes_equal && bound <= value;
     let bucket = match bounds.partition_point(is_below) {
         0 => return 0.0,
         passed if passed > statistics.buckets() => return 1.0,
         passed => passed - 1,
     };
-    let within = position(value, &bounds[bucket], &bounds[bucket + 1]);
+    let within = position(value, bounds[bucket], bounds[bucket + 1]);
     let others = statistics.distinct.unwrap_or(0.0) - statistics.common.len() as f64;
     let equal = if others > 1.0 { 1.0 / others } else { 0.0 };
     let mut below: f64 = (0..bucket).map(|at| statistics.bucket_share(at)).sum();

@@ -1,12 +1,13 @@
 //! What PostgreSQL's planner does and the model does not. A plan names each of these that its query meets.
 
-use plan::{Expr, ExprKind, IndexKind, JoinKind, Name, Op, PartitionBounds, Plan, Scan, SubqueryKind};
+use plan::{AggregateFunction, Comparison, Predicate, Expr, ExprKind, IndexKind, JoinKind, Name, Op, PartitionBounds, Plan, Scan, SubqueryKind};
 use search::enumerate::LEVELS;
 use search::{EdgeKind, StopReason};
 
 use crate::estimate::filtered_scan;
 use crate::join_order::SearchedBlock;
-use crate::physical::filters_over;
+use crate::physical::{Grouping, filters_over};
+use crate::properties::partitions::surviving_partitions;
 use crate::settings::{PostgresSettings, Rewrites};
 use crate::{Context, Environment};
 
@@ -31,6 +32,7 @@ pub enum Gap {
     SelfJoin(Name),
     Inheritance(Name),
     HashPartitions(Name),
+    ExtremeOfPartitions(Name),
     /// An index, and its kind.
     Index(Name, Name),
     UnknownFunction(Name),
@@ -54,6 +56,7 @@ impl std::fmt::Display for Gap {
             Gap::SelfJoin(table) => write!(f, "PostgreSQL may remove the join of {table} with itself. That is not modelled."),
             Gap::Inheritance(table) => write!(f, "The tables that inherit from {table} are not modelled."),
             Gap::HashPartitions(table) => write!(f, "Pruning the hash partitions of {table} is not modelled."),
+            Gap::ExtremeOfPartitions(table) => write!(f, "Finding a min or a max in the indexes of several partitions of {table} is not modelled."),
             Gap::Index(name, kind) => write!(f, "The index {name} ({kind}) is not modelled, and PostgreSQL might use it."),
             Gap::UnknownFunction(name) => write!(f, "The cost and the selectivity of {name} are not known."),
         }
@@ -92,11 +95,21 @@ fn of_operator(plan: &Plan) -> Option<Gap> {
         Op::Join(join) if join.domain.is_some() || join.kind == JoinKind::Single => Gap::Lateral,
         Op::Filter(_) if matches!(plan.input().op, Op::Window(_)) => Gap::FilteredWindow,
         Op::Filter(filters) if filters.iter().any(|it| !it.expr.reads_columns()) => Gap::ConditionWithoutColumns,
+        Op::Filter(filters) if has_two_constants(filters) => Gap::ConditionWithoutColumns,
         Op::With(cte) if cte.subquery.as_ref().is_some_and(|it| it.kind == SubqueryKind::Exists && it.is_correlated) => {
             Gap::ExistsInExpression
         }
         _ => return None,
     })
+}
+
+/// PostgreSQL then compares the constants with each other.
+fn has_two_constants(filters: &[Predicate]) -> bool {
+    let fixed = filters.iter().filter_map(|filter| match filter.expr.as_comparison()? {
+        (Comparison::Equal, operand, constant) if !constant.reads_columns() => Some(operand),
+        _ => None,
+    });
+    fixed.clone().enumerate().any(|(position, operand)| fixed.clone().take(position).any(|it| it == operand))
 }
 
 /// Those that a level's search shows.
@@ -142,6 +155,14 @@ fn of_table(searched: &SearchedBlock, scan: &Scan, relation: &Plan, env: Environ
         Some(partitioning) if is_hashed() && partitioning.keys.iter().any(is_tested) => gaps.push(Gap::HashPartitions(table.name.clone())),
         None if env.catalog.has_heirs(table) => gaps.push(Gap::Inheritance(table.name.clone())),
         _ => {}
+    }
+    let is_extreme = |function| matches!(function, AggregateFunction::Min | AggregateFunction::Max);
+    let only_extremes = |it: &Grouping| it.written_keys.is_empty() && it.aggregates.iter().all(|call| is_extreme(call.function));
+    if searched.block.relations.len() == 1
+        && searched.layout.level.grouping.as_ref().is_some_and(only_extremes)
+        && surviving_partitions(env, scan, &relation.op.predicates().iter().collect::<Vec<_>>()).len() > 1
+    {
+        gaps.push(Gap::ExtremeOfPartitions(table.name.clone()));
     }
     let others = searched.block.relations.iter().filter_map(|other| filtered_scan(&other.plan));
     for twin in others.filter(|other| other.table.id == table.id && other.columns != scan.columns) {

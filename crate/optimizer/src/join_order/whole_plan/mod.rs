@@ -7,7 +7,7 @@ mod names;
 mod subplans;
 
 use plan::physical::Node;
-use plan::{BufferId, ColumnSet, Op, Plan, Result, SortKey};
+use plan::{BufferId, ColumnId, ColumnSet, Op, Plan, Result, SortKey};
 use search::RelSet;
 use smallvec::SmallVec;
 
@@ -76,7 +76,7 @@ impl Levels<'_, '_, '_> {
         let outputs = top.output().iter().filter(|&column| needed.contains(column));
         let mut level = Level::of(&operators, outputs.map(|column| self.pass.cx.ids.reference(column)));
         level.drop_determined_keys(root);
-        level.reader = reader;
+        (level.reader, level.leftovers) = (reader, self.pass.cx.findings.notes.leftovers.clone());
         let mut read = ColumnSet::default();
         level.for_each_expr(&mut |expr| read.add_all(&expr.columns()));
         let root = self.plan_relations(root, read, &mut level)?;
@@ -86,6 +86,7 @@ impl Levels<'_, '_, '_> {
         gaps::of_level(&searched, self.pass.cx.env, &mut self.gaps);
         let ordered = operators.iter().rev().fold(joined, |input, operator| operator.with_inputs([input]));
         let mut planned = planned(&searched);
+        planned.select_list = self.select_list(top, &searched.layout.level);
         self.settle(&mut planned.node, &searched, place);
         subplans::attach(&mut planned.node, &self.subplans);
         self.pass.cx.findings.notes.set_rows(ordered.id, planned.node.rows);
@@ -103,6 +104,23 @@ impl Levels<'_, '_, '_> {
         read.add_all(&reads(plan));
         let inputs = plan.inputs.iter().map(|input| self.plan_relations(input, read.clone(), level));
         Ok(plan.with_inputs(inputs.collect::<Result<SmallVec<[Plan; 2]>>>()?))
+    }
+
+    /// Rewrites drop and merge projections, so this looks in the plan from before them.
+    fn select_list(&self, top: &Plan, level: &Level) -> Option<Vec<ColumnId>> {
+        let keys = level.grouping.iter().flat_map(|it| &it.written_keys);
+        let mut keys = keys.chain(level.order.iter().map(|key| &key.expr));
+        keys.try_for_each(|key| level.output_for(key).map(drop))?;
+        let mut lowest = top;
+        self.pass.cx.findings.passes().first()?.plan.walk(&mut |node| {
+            let has_all = level.outputs.iter().all(|it| node.output().contains(it.column));
+            if has_all && matches!(node.op, Op::Project(_) | Op::BufferScan(_)) {
+                lowest = node;
+            }
+        });
+        let mut columns = Vec::new();
+        lowest.op.for_each_own_column(&mut |column| columns.push(column));
+        Some(columns)
     }
 
     /// Ties the level's own operators to the executor's, and gives those their rows.
@@ -129,5 +147,6 @@ fn planned(searched: &SearchedBlock) -> Planned {
         order: order.into_iter().map_while(output).collect(),
         unique_key: level.unique_key(),
         needs_leader: tree.top().needs_leader,
+        select_list: None,
     }
 }

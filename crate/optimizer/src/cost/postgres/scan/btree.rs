@@ -7,7 +7,6 @@ use super::heap::pages_fetched;
 use super::searches::{Match, Search, Searcher};
 use super::table::{Index, Table};
 use crate::cost::postgres::prices::{Prices, Spend, When, Work};
-use crate::estimate::Scope;
 use crate::properties::implication::implies;
 
 /// Touching a page on the way down counts as this many operators.
@@ -104,8 +103,7 @@ impl Searcher<'_, '_> {
     /// `None` where that is unknown, or the key's own range is narrow enough already.
     fn values_to_skip(&self, index: &Index, key: usize, tests: &[&Expr]) -> Option<f64> {
         const NARROW: f64 = 0.005;
-        let (scope, key) = (Scope::Table(&self.table.scan), &index.definition.keys[key].expr);
-        let all = self.setup.estimator.operand(scope, key).believed_distinct()?;
+        let all = index.distinct[key]?;
         if tests.is_empty() {
             // One more descent finds the first value.
             return Some(all + 1.0);

@@ -9,6 +9,7 @@ use crate::cost::postgres::Planner;
 use crate::cost::postgres::describe::add_conditions;
 use crate::cost::postgres::prices::{Prices, Spend, When, Work};
 use crate::cost::postgres::setup::Setup;
+use crate::physical::Planned;
 
 pub struct Derived {
     operator: Operator,
@@ -23,7 +24,17 @@ pub struct Derived {
     order: Order,
     /// It passes the subquery's rows on just as they are, and so costs nothing.
     is_trivial: bool,
+    is_empty: bool,
     is_for_leader: bool,
+}
+
+/// A scan outputs first the columns that are read above the joins, and then those that only joins read.
+fn is_read_as_listed(setup: &Setup, subquery: &Planned, needed: &ColumnSet) -> bool {
+    let mut above = ColumnSet::default();
+    setup.level.for_each_expr(&mut |expr| above.add_all(&expr.columns()));
+    subquery.select_list.as_ref().is_some_and(|listed| {
+        listed.iter().all(|&column| needed.contains(column)) && listed.is_sorted_by_key(|&column| !above.contains(column))
+    })
 }
 
 impl Derived {
@@ -51,10 +62,11 @@ impl Derived {
             alias: setup.block.relations[relation].alias.clone(),
             work: setup.expressions.work_of_all(&filters),
             read_rows: setup.estimator.rows(plan),
+            is_empty,
             rows: if is_empty { 0.0 } else { setup.pairs.rows(RelSet::single(relation)) },
             input: planned.map(|it| it.node.clone()),
             order: keys.filter(|key| !setup.orders.is_constant(key.class)).collect(),
-            is_trivial: filters.is_empty() && plan.output().is_subset(needed),
+            is_trivial: filters.is_empty() && planned.is_some_and(|it| is_read_as_listed(setup, it, needed)),
             is_for_leader: planned.is_some_and(|it| it.needs_leader || it.node.operator == Operator::Limit),
             filters,
         }
@@ -66,11 +78,14 @@ impl Derived {
     }
 
     pub fn offer(&self, planner: &Planner, blank: Path, offers: &mut Offers) {
-        let path = Path {
+        let mut path = Path {
             operator: self.operator,
             order: planner.orders.useful(self.order, blank.set),
             ..blank
         };
+        if self.is_empty {
+            path.width = 0.0;
+        }
         offers.push(Bill::priced(path, |_, bill| self.price(&planner.prices, bill)));
     }
 
@@ -95,14 +110,13 @@ impl Derived {
 
     pub fn describe(&self, mut node: Node) -> Node {
         match &self.input {
-            // PostgreSQL leaves such a scan out of the finished plan.
-            Some(input) if self.filters.is_empty() => return input.clone(),
+            Some(input) if self.is_trivial => return input.clone(),
             Some(input) => node.children.push(input.clone()),
             None => {}
         }
         if self.operator != Operator::Result {
             node.alias = Some(self.alias.clone());
-        } else if self.rows == 0.0 {
+        } else if self.is_empty {
             add_conditions(&mut node, "One-Time Filter", [Expr::boolean(false)]);
         }
         add_conditions(&mut node, "Filter", self.filters.iter().cloned());

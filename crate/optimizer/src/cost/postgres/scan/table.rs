@@ -1,6 +1,6 @@
 //! A stored table, or one partition, with all that its scans are priced from.
 
-use plan::{ColumnId, ColumnSet, Expr, ExprKind, IndexDefinition, IndexKind, KeyServes, Predicate, Scan};
+use plan::{Catalog, IndexOrigin, ColumnId, ColumnSet, Expr, ExprKind, IndexDefinition, IndexKey, IndexKind, KeyServes, Predicate, Scan};
 use search::{Order, OrderKey, RelSet};
 
 use super::bitmap::Bitmap;
@@ -53,6 +53,8 @@ pub struct Index {
     pub size: BTree,
     /// How closely the table's order follows the index's, from −1 to 1.
     pub correlation: f64,
+    /// The distinct values of each key but the last, where they are known.
+    pub distinct: Vec<Option<f64>>,
     /// The conjuncts of a partial index's WHERE.
     pub predicate: Vec<Expr>,
     /// The table's filters prove them.
@@ -111,7 +113,7 @@ impl Table {
         };
         if setup.env.settings.search.indexes > Indexes::None {
             // PostgreSQL tries the newest first, which decides ties.
-            for index in scan.table.all_indexes().iter().rev() {
+            for index in oldest_first(setup.env.catalog, &scan.table).iter().rev() {
                 table.indexes.extend(table.index(setup, index, needed));
             }
         }
@@ -160,7 +162,13 @@ impl Table {
             }
         }
         let share = setup.share_of(&self.scan, &predicate);
+        let (estimator, table) = (setup.estimator, &self.scan.table);
+        let distinct = |(at, key): (usize, &IndexKey)| match key.position() {
+            Some(position) => estimator.model.column(estimator, table, position).believed_distinct(),
+            None => setup.env.statistics.table(table.id)?.index(&stored.name)?.key(at)?.distinct,
+        };
         Some(Index {
+            distinct: stored.keys.iter().enumerate().take(stored.keys.len().saturating_sub(1)).map(distinct).collect(),
             size: storage::btree(setup.env, &self.scan.table, stored, share),
             correlation: storage::correlation(setup.env, &self.scan.table, stored),
             definition,
@@ -197,6 +205,15 @@ impl Table {
     pub fn is_partition(&self) -> bool {
         self.scan.table.bounds.is_some()
     }
+}
+
+/// A dump lists indexes by name. Most likely a table's keys came with it, and a partition's in its parent's order.
+fn oldest_first(catalog: &Catalog, table: &plan::Table) -> Vec<IndexDefinition> {
+    let parent = table.parents.first().and_then(|&parent| catalog.table_by_id(parent));
+    let place = |index: &IndexDefinition| parent?.indexes.iter().position(|it| index.parent.as_ref() == Some(&it.name));
+    let mut indexes = table.all_indexes();
+    indexes.sort_by_key(|index| (index.origin == IndexOrigin::CreateIndex, place(index).unwrap_or(usize::MAX)));
+    indexes
 }
 
 /// `column IS NOT NULL`, of a column that is declared so.

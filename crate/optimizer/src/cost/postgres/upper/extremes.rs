@@ -12,6 +12,7 @@ use crate::cost::postgres::prices::{Spend, When};
 use crate::cost::postgres::scan::Table;
 use crate::cost::postgres::setup::Setup;
 use crate::physical::filters_over;
+use crate::properties::partitions::surviving_partitions;
 
 /// `SELECT x FROM t WHERE x IS NOT NULL ORDER BY x LIMIT 1`.
 pub struct Extreme {
@@ -40,9 +41,10 @@ impl Extreme {
         let (Op::Scan(scan), [argument], true) = (&below.op, &call.args[..], is_extreme) else {
             return None;
         };
-        if call.filter.is_some() || !call.order.is_empty() || scan.table.partitioning.is_some() {
+        let partitions = surviving_partitions(setup.env, scan, &filters.iter().collect::<Vec<_>>());
+        let ([scan], None, []) = (&partitions[..], &call.filter, &call.order[..]) else {
             return None;
-        }
+        };
         let wanted = setup.orders.key(setup.block, &SortKey::ascending(argument.clone()));
         let is_max = call.function == AggregateFunction::Max;
         let is_in_order = |order: Order| {
@@ -99,13 +101,13 @@ impl Planner {
     }
 
     pub(in crate::cost::postgres) fn describe_extremes(&self, mut node: Node) -> Node {
-        for Extreme { table, scan } in &self.upper.extremes {
+        for (position, Extreme { table, scan }) in (0..).zip(&self.upper.extremes) {
             let read = self.node(scan, |bill| table.price(&self.prices, scan, bill));
             let mut first = self.node(&first_row(scan), |bill| price_first_rows(scan, 0, Some(1), bill));
-            first.children.push(table.describe(&self.prices, scan, Node { relations: 0, ..read }));
+            first.children.push(table.describe(&self.prices, scan, Node { relations: 0, position, ..read }));
             first.relations = 0;
             first.subplan = Some(Subplan {
-                name: "InitPlan".into(),
+                name: format!("InitPlan {}", position + 1).into(),
                 runs_once: true,
             });
             node.children.push(first);
