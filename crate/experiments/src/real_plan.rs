@@ -117,7 +117,7 @@ impl Matcher<'_> {
         }
         let mut inputs = inputs.into_iter();
         let tree = |set, inputs| JoinTree {
- above: Vec::new(),
+            above: Vec::new(),
             set,
             rows: 0.0,
             cost: 0.0,

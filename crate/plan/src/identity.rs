@@ -51,6 +51,8 @@ pub struct Identities {
     nodes: u32,
     predicates: u32,
     buffers: u32,
+    /// The alias of each subquery or view in FROM, by its top operator. Its columns may keep their tables' aliases.
+    pub subqueries: Vec<(NodeId, Name)>,
 }
 
 impl Identities {

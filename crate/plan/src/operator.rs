@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crate::{
-    AggregateFunction, BufferId, ColumnId, ColumnSet, Expr, ExprKind, Index, Name, Predicate, Table,
-    WindowFunction,
+    AggregateFunction, BufferId, ColumnId, ColumnSet, Expr, ExprKind, Index, Name, Predicate,
+    Table, WindowFunction,
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -100,14 +100,19 @@ impl Scan {
         stored.replace(&mut |part| {
             let position = part.as_column()?.0 as usize;
             let unread = || ExprKind::Opaque(self.table.columns[position].name.clone());
-            let kind = self.columns_at(&[position]).next().map_or_else(unread, ExprKind::Column);
+            let kind = self
+                .columns_at(&[position])
+                .next()
+                .map_or_else(unread, ExprKind::Column);
             Some(Expr::new(kind, [], part.ty))
         })
     }
 
     pub fn is_declared_not_null(&self, expr: &Expr) -> bool {
         let mut columns = self.columns.iter();
-        columns.any(|&(id, position)| expr.as_column() == Some(id) && !self.table.columns[position].nullable)
+        columns.any(|&(id, position)| {
+            expr.as_column() == Some(id) && !self.table.columns[position].nullable
+        })
     }
 
     /// The output columns at these positions in the table, up to the first that is not output.

@@ -235,12 +235,22 @@ impl Node {
     pub fn title(&self, quoted: impl Fn(&str) -> String) -> String {
         let mut title = self.name();
         if let Some(index) = &self.index {
-            let word = if self.operator == Operator::BitmapIndexScan { "on" } else { "using" };
+            let word = if self.operator == Operator::BitmapIndexScan {
+                "on"
+            } else {
+                "using"
+            };
             title += &format!(" {word} {}", quoted(index));
         }
-        let source = self.table.as_ref().map(|table| &table.full_name.name).or(self.cte.as_ref());
+        let source = self
+            .table
+            .as_ref()
+            .map(|table| &table.full_name.name)
+            .or(self.cte.as_ref());
         match (source, &self.alias) {
-            (Some(source), Some(alias)) if source != alias => format!("{title} on {} {}", quoted(source), quoted(alias)),
+            (Some(source), Some(alias)) if source != alias => {
+                format!("{title} on {} {}", quoted(source), quoted(alias))
+            }
             (_, Some(alias)) => format!("{title} on {}", quoted(alias)),
             (_, None) => title,
         }
@@ -297,13 +307,32 @@ impl Operator {
     /// Whether it holds all of its rows, and so can give them again without working them out.
     #[inline]
     pub fn keeps_rows(self) -> bool {
-        matches!(self, Self::Materialize | Self::Sort | Self::CteScan | Self::WorkTableScan | Self::FunctionScan)
+        matches!(
+            self,
+            Self::Materialize
+                | Self::Sort
+                | Self::CteScan
+                | Self::WorkTableScan
+                | Self::FunctionScan
+        )
     }
 
     /// Whether it can evaluate a select list. The others only pass rows on.
     pub fn can_compute(self) -> bool {
         use Operator::*;
-        !matches!(self, Hash | Materialize | Memoize | Sort | IncrementalSort | Unique | SetOperation(_) | Limit | Append | MergeAppend | RecursiveUnion)
+        !matches!(
+            self,
+            Hash | Materialize
+                | Memoize
+                | Sort
+                | IncrementalSort
+                | Unique
+                | SetOperation(_)
+                | Limit
+                | Append
+                | MergeAppend
+                | RecursiveUnion
+        )
     }
 
     pub fn direction(self) -> Option<Direction> {

@@ -86,7 +86,8 @@ impl JoinTree {
             );
             let join = Join::new(graph, left, right, tree.rows);
             path = Bill::priced(path, |path, bill| {
- coster.price_join(&join, path, paths.each_ref(), bill)});
+                coster.price_join(&join, path, paths.each_ref(), bill)
+            });
             if path.method() == Some(JoinMethod::Index) && path.index.is_some() {
                 inner.cost = 0.0;
             }

@@ -100,7 +100,9 @@ fn operand(expr: &Expr, batch: &Batch) -> Result<Vector> {
             return Err(Error::input(format!("the parameter {name} has no value")).with_hint(hint));
         }
         ExprKind::SubPlan(name) => {
-            return Err(Error::input(format!("{name} runs only once it is a join again")));
+            return Err(Error::input(format!(
+                "{name} runs only once it is a join again"
+            )));
         }
         ExprKind::Opaque(name) => {
             // An operator is often unknown only because its operand is, which is then the one to name.

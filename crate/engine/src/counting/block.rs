@@ -202,7 +202,7 @@ impl BlockCounter {
             inputs = Some(Box::new(if a.rows < b.rows { (b, a) } else { (a, b) }));
         }
         JoinTree {
- above: Vec::new(),
+            above: Vec::new(),
             set,
             rows: self.counted.get(&set).map_or(0.0, |counted| counted.rows),
             cost: 0.0,

@@ -6,8 +6,8 @@ use io::export::{PlannedQuery, explain};
 use optimizer::join_order::WholePlan;
 use petgraph::dot::{Config, Dot};
 use petgraph::graph::{DiGraph, NodeIndex};
-use plan::{Error, Result};
 use plan::caption::printed;
+use plan::{Error, Result};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -42,8 +42,14 @@ impl Run {
             ExportFormat::Json => pretty(&self.explain())?,
             ExportFormat::Scenario => pretty(self.scenario())?,
             ExportFormat::Dot => dot(&self.explain().plan),
-            ExportFormat::ExplainText => explain::text(&self.whole_plan()?.root, self.ids(), &self.gaps()),
-            ExportFormat::ExplainJson => pretty(&explain::json(&self.whole_plan()?.root, self.ids(), &self.gaps()))?,
+            ExportFormat::ExplainText => {
+                explain::text(&self.whole_plan()?.root, self.ids(), &self.gaps())
+            }
+            ExportFormat::ExplainJson => pretty(&explain::json(
+                &self.whole_plan()?.root,
+                self.ids(),
+                &self.gaps(),
+            ))?,
         })
     }
 
@@ -51,14 +57,22 @@ impl Run {
     pub fn whole_plan(&self) -> Result<&WholePlan> {
         let error = || {
             let hint = "choose the postgres profile, and leave the pass join_order on";
-            Error::input("only a plan with PostgreSQL's costs has a form for EXPLAIN").with_hint(hint)
+            Error::input("only a plan with PostgreSQL's costs has a form for EXPLAIN")
+                .with_hint(hint)
         };
-        self.findings().whole_plan().map(|whole| &**whole).ok_or_else(error)
+        self.findings()
+            .whole_plan()
+            .map(|whole| &**whole)
+            .ok_or_else(error)
     }
 
     /// What that plan leaves out of PostgreSQL's planner, in sentences.
     pub fn gaps(&self) -> Vec<String> {
-        let gaps = self.findings().whole_plan().into_iter().flat_map(|whole| &whole.gaps);
+        let gaps = self
+            .findings()
+            .whole_plan()
+            .into_iter()
+            .flat_map(|whole| &whole.gaps);
         gaps.map(ToString::to_string).collect()
     }
 }

@@ -16,7 +16,12 @@ use crate::physical::Layout;
 use crate::settings::SearchSettings;
 
 /// The choices of `cost.model`.
-pub const COST_MODELS: &[&dyn CostModel] = &[&cout::Cout, &hash::Hash, &page_io::PageIo, &postgres::Postgres];
+pub const COST_MODELS: &[&dyn CostModel] = &[
+    &cout::Cout,
+    &hash::Hash,
+    &page_io::PageIo,
+    &postgres::Postgres,
+];
 
 pub trait CostModel: Sync {
     /// Its name in settings.

@@ -117,7 +117,8 @@ impl<'a> Column<'a> {
 
     /// Its distinct values if they are known, or if it has so few rows that they may well all differ.
     pub fn believed_distinct(&self) -> Option<f64> {
-        self.distinct.or((self.rows < DEFAULT_DISTINCT).then_some(self.rows.max(1.0)))
+        self.distinct
+            .or((self.rows < DEFAULT_DISTINCT).then_some(self.rows.max(1.0)))
     }
 
     pub fn null_fraction(&self) -> f64 {
@@ -207,7 +208,10 @@ impl<'a> PlanEstimator<'a> {
             Scope::Inputs(_) => column.source.as_ref().map(|table| table.scan()),
         };
         if let Some(known) = scan.and_then(|scan| self.model.expression(self, scan, expr)) {
-            return Column { source: column.source, ..known };
+            return Column {
+                source: column.source,
+                ..known
+            };
         }
         let distinct = if expr.ty == DataType::Boolean {
             Some(2.0)
@@ -248,7 +252,10 @@ impl<'a> PlanEstimator<'a> {
         if let Some(scan) = filtered_scan(plan) {
             let mut column = self.scanned_column(scan, id)?;
             column.source = self.table(plan);
-            return Some(column);
+            return Some(match scan.table.partitioning {
+                Some(_) => self.model.narrowed(self, column, plan),
+                None => column,
+            });
         }
         let assigned = |items: &[Assignment]| {
             let item = items.iter().find(|item| item.column == id)?;
@@ -256,6 +263,11 @@ impl<'a> PlanEstimator<'a> {
         };
         match &plan.op {
             Op::Project(items) => assigned(items),
+            Op::Limit { .. } => Some(self.model.narrowed(
+                self,
+                self.column_among(plan.inputs.iter(), id)?,
+                plan,
+            )),
             // Each value is now as common as any other.
             Op::Aggregate(aggregate) => {
                 let key = assigned(&aggregate.groups)?;

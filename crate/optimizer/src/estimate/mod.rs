@@ -85,13 +85,23 @@ pub trait Estimator: Sync {
     }
 
     /// What is known of an expression of a table's columns, such as one that is indexed.
-    fn expression<'a>(&self, cx: &PlanEstimator<'a>, scan: &Scan, expr: &Expr) -> Option<Column<'a>> {
+    fn expression<'a>(
+        &self,
+        cx: &PlanEstimator<'a>,
+        scan: &Scan,
+        expr: &Expr,
+    ) -> Option<Column<'a>> {
         self.base().expression(cx, scan, expr)
     }
 
     /// The distinct values of an expression that reads only `column`.
     fn computed_distinct(&self, expr: &Expr, column: &Column) -> Option<f64> {
         self.base().computed_distinct(expr, column)
+    }
+
+    /// A stored column as it is seen from above `plan`: a LIMIT, or the scan of a partitioned table.
+    fn narrowed<'a>(&self, _: &PlanEstimator<'a>, column: Column<'a>, _plan: &Plan) -> Column<'a> {
+        column
     }
 
     /// The distinct values that one of `keys` group keys has among the groups.

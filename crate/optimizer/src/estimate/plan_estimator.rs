@@ -3,14 +3,17 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use plan::{BufferId, ColumnId, DataType, Expr, Identities, NodeId, Op, Plan, Predicate, same_name};
+use plan::{
+    BufferId, ColumnId, DataType, Expr, Identities, NodeId, Op, Plan, Predicate, same_name,
+};
 use rustc_hash::FxHashMap;
 
 use super::figure::{joined, values, worked_out};
 use super::textbook::filter::conjunction;
 use super::textbook::groups::of_each_table;
 use super::{
-    Condition, Derivation, Estimator, Figure, FilteredTable, PairEstimator, Samples, Scope, filtered_scan,
+    Condition, Derivation, Estimator, Figure, FilteredTable, PairEstimator, Samples, Scope,
+    filtered_scan,
 };
 use crate::fork::{JoinBlock, Relation};
 use crate::properties::Notes;
@@ -120,7 +123,10 @@ impl<'a> PlanEstimator<'a> {
     /// The same if there were rows enough for them all.
     pub fn combinations(&self, input: &Plan, keys: &[Expr]) -> f64 {
         let tables = of_each_table(self, input, &keys.iter().collect::<Vec<_>>());
-        values(&tables).map(|groups| self.settings.rounding.apply(groups)).product::<f64>().ceil()
+        values(&tables)
+            .map(|groups| self.settings.rounding.apply(groups))
+            .product::<f64>()
+            .ceil()
     }
 
     /// The share of groups that pass conditions on their aggregates, of which nothing is known.
@@ -132,7 +138,8 @@ impl<'a> PlanEstimator<'a> {
     pub fn pairs(&self, block: &JoinBlock) -> Rc<PairEstimator> {
         let known = self.pairs.borrow().clone();
         let known = known.filter(|pairs| Rc::ptr_eq(&pairs.clauses, block.clauses()));
-        let pairs = known.unwrap_or_else(|| Rc::new(PairEstimator::new(self, block, block.clauses())));
+        let pairs =
+            known.unwrap_or_else(|| Rc::new(PairEstimator::new(self, block, block.clauses())));
         self.pairs.replace(Some(pairs.clone()));
         pairs
     }
@@ -173,13 +180,22 @@ impl<'a> PlanEstimator<'a> {
     }
 
     /// What the user has stated of a condition on two or more stored columns of `plans`.
-    pub(super) fn stated_join_selectivity(&self, plans: &[&Plan], condition: &Expr) -> Option<Figure> {
+    pub(super) fn stated_join_selectivity(
+        &self,
+        plans: &[&Plan],
+        condition: &Expr,
+    ) -> Option<Figure> {
         if self.env.statistics.selectivities.is_empty() {
             return None;
         }
         let stored = |id| self.find_column(Scope::Inputs(plans), id).stored;
-        let columns: Vec<_> = condition.columns().iter().map(stored).collect::<Option<_>>()?;
-        self.stated_selectivity(&columns).filter(|_| columns.len() > 1)
+        let columns: Vec<_> = condition
+            .columns()
+            .iter()
+            .map(stored)
+            .collect::<Option<_>>()?;
+        self.stated_selectivity(&columns)
+            .filter(|_| columns.len() > 1)
     }
 
     /// `None` unless the plan is a scan under nothing but filters.

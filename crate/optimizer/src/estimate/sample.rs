@@ -81,8 +81,12 @@ pub fn passing<'v>(
 impl Filter {
     /// Whether the sample can speak for it.
     pub(super) fn can_sample(&self) -> bool {
-        let unknown =
-            &mut |part: &Expr| matches!(part.kind, ExprKind::Parameter(_) | ExprKind::Opaque(_) | ExprKind::SubPlan(_));
+        let unknown = &mut |part: &Expr| {
+            matches!(
+                part.kind,
+                ExprKind::Parameter(_) | ExprKind::Opaque(_) | ExprKind::SubPlan(_)
+            )
+        };
         self.basis == Basis::Statistics && !self.exprs().any(|expr| expr.any(unknown))
     }
 }

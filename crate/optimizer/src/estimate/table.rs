@@ -1,7 +1,7 @@
 //! A table under its own filters.
 
 use plan::statistics::{TableColumn, TableStatistics};
-use plan::{Expr, NodeId, Op, Plan, Predicate, Scan, Span, TableId, Value};
+use plan::{Expr, ExprKind, NodeId, Op, Plan, Predicate, Scan, Span, TableId, Value};
 use smallvec::{SmallVec, smallvec};
 
 use super::column::{plain_column, position_in};
@@ -160,6 +160,8 @@ fn counts(cx: &PlanEstimator, predicate: &Predicate, all: &[&Predicate]) -> bool
     let is_original =
         |other: &&Predicate| other.span == predicate.span && cx.notes.derived(other.id).is_none();
     match cx.notes.derived(predicate.id) {
+        // What an OR over several tables implies for one has no original among that table's filters.
+        Some(Derived::Implied) if predicate.expr.kind == ExprKind::Or => true,
         Some(Derived::Implied) => !all.iter().any(is_original),
         Some(Derived::Transitive) => cx.model.counts_transitive(&predicate.expr),
         None => true,

@@ -166,7 +166,12 @@ impl Clauses {
     }
 
     pub fn class_of(&self, expr: &Expr) -> Option<SortClass> {
-        let has = |class: &Class| class.members.iter().any(|member| is_same(&member.expr, expr));
+        let has = |class: &Class| {
+            class
+                .members
+                .iter()
+                .any(|member| is_same(&member.expr, expr))
+        };
         Some(self.classes.iter().position(has)? as SortClass)
     }
 
@@ -192,7 +197,8 @@ impl Clauses {
 
     /// The clauses that a set's plan applies when it runs inside a loop over `outer`.
     pub fn taken_from(&self, outer: RelSet, set: RelSet) -> ClauseIds {
-        let is_taken = |it: &Clause| it.movable_to.intersects(set) && completes(it.reads, outer, set);
+        let is_taken =
+            |it: &Clause| it.movable_to.intersects(set) && completes(it.reads, outer, set);
         let taken = self.loose().filter(|(_, clause)| is_taken(clause));
         let mut found: ClauseIds = taken.map(|(id, _)| id).collect();
         self.add_equalities_between(outer, set, &mut found);
@@ -215,14 +221,21 @@ impl Clauses {
     /// The sets of relations that conditions link.
     pub fn links(&self) -> Vec<RelSet> {
         let classes = self.classes.iter().map(|class| class.relations);
-        classes.chain(self.loose().map(|(_, it)| it.needs)).collect()
+        classes
+            .chain(self.loose().map(|(_, it)| it.needs))
+            .collect()
     }
 
     fn add_class(&mut self, block: &JoinBlock, terms: Vec<Term>) {
         let (constants, terms): (Vec<_>, Vec<_>) =
             terms.into_iter().partition(|it| it.relations.is_empty());
         let class = self.classes.len() as SortClass;
-        let side = |(member, Term { expr, relations, .. })| Side {
+        let side = |(
+            member,
+            Term {
+                expr, relations, ..
+            },
+        )| Side {
             expr,
             relations,
             class,
@@ -239,7 +252,9 @@ impl Clauses {
             filtered_scan(plan).is_none() || plan.op.predicates().iter().any(pins)
         };
         self.classes.push(Class {
-            relations: members.iter().fold(RelSet::EMPTY, |all, it| all | it.relations),
+            relations: members
+                .iter()
+                .fold(RelSet::EMPTY, |all, it| all | it.relations),
             is_constant: !constants.is_empty() && members.iter().all(is_filtered),
             members,
             first_clause: 0,
@@ -303,12 +318,16 @@ impl Clauses {
     /// An expression that is in no class gets one to itself.
     fn side(&mut self, (expr, relations): (&Expr, RelSet)) -> Side {
         let known = self.class_of(expr);
-        let mut members = known.iter().flat_map(|&class| &self.classes[usize::from(class)].members);
+        let mut members = known
+            .iter()
+            .flat_map(|&class| &self.classes[usize::from(class)].members);
         let side = Side {
             expr: expr.clone(),
             relations,
             class: known.unwrap_or(self.classes.len() as SortClass),
-            member: members.position(|member| is_same(&member.expr, expr)).unwrap_or(0),
+            member: members
+                .position(|member| is_same(&member.expr, expr))
+                .unwrap_or(0),
         };
         if known.is_none() {
             self.classes.push(Class {
@@ -411,12 +430,16 @@ fn closed_sides(operator: &BlockOperator) -> impl Iterator<Item = RelSet> {
 /// The innermost such side that holds a set, or else the whole block.
 fn domain_of(block: &JoinBlock, set: RelSet) -> RelSet {
     let mut sides = block.operators.iter().flat_map(closed_sides);
-    sides.find(|&side| set.is_subset(side)).unwrap_or(block.all())
+    sides
+        .find(|&side| set.is_subset(side))
+        .unwrap_or(block.all())
 }
 
 /// The relations of a domain that no join inside it pads.
 pub fn unpadded(block: &JoinBlock, domain: RelSet) -> RelSet {
     let inside = |operator: &&BlockOperator| (operator.left | operator.right).is_subset(domain);
     let operators = block.operators.iter().filter(inside);
-    operators.flat_map(closed_sides).fold(domain, |set, side| set - side)
+    operators
+        .flat_map(closed_sides)
+        .fold(domain, |set, side| set - side)
 }

@@ -10,6 +10,7 @@ use search::{Conjunct, EdgeKind, Operator, Origin, Query, RelSet, Shape};
 use super::{BlockOperator, BlockPredicate, JoinBlock, Relation, classes};
 use crate::Context;
 use crate::cost::Methods;
+use crate::properties::equalities::is_fixed;
 use crate::properties::nulls::rejects_null;
 use crate::rewrite::inspect::is_kind;
 use crate::settings::SearchSettings;
@@ -44,13 +45,16 @@ fn compares_inputs(join: &Plan, expr: &Expr) -> bool {
 fn distinct_keys(plan: &Plan, settings: &SearchSettings) -> Vec<Expr> {
     let key = |condition: &Predicate| {
         let (_, right) = plan.join_key(&condition.expr)?;
-        let is_plain = condition.expr.kind == ExprKind::Compare(Comparison::Equal) && right.as_column().is_some();
+        let is_plain = condition.expr.kind == ExprKind::Compare(Comparison::Equal)
+            && right.as_column().is_some();
         is_plain.then(|| right.clone())
     };
     if !is_kind(plan, JoinKind::Semi) || settings.cost_model.methods() != Methods::WholePlan {
         return Vec::new();
     }
     let keys: Option<IndexSet<Expr>> = plan.op.predicates().iter().map(key).collect();
+    // Rows that all have one key are not worth making distinct.
+    let keys = keys.filter(|keys| !keys.iter().all(|key| is_fixed(key, &plan.inputs[1])));
     keys.into_iter().flatten().collect()
 }
 

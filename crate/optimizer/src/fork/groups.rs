@@ -83,7 +83,9 @@ impl<'a> Grouper<'a> {
 
     /// Makes the members a group, which is one member from then on.
     fn close(&mut self, members: Vec<RelSet>) -> RelSet {
-        let all = members.iter().fold(RelSet::EMPTY, |all, &member| all | member);
+        let all = members
+            .iter()
+            .fold(RelSet::EMPTY, |all, &member| all | member);
         if members.len() > 1 {
             self.groups.push(members);
         }

@@ -118,7 +118,9 @@ impl JoinBlock {
     }
 
     pub fn plans(&self, set: RelSet) -> SmallVec<[&Plan; 4]> {
-        set.iter().map(|relation| &self.relations[relation].plan).collect()
+        set.iter()
+            .map(|relation| &self.relations[relation].plan)
+            .collect()
     }
 
     /// The relations whose columns an expression reads.

@@ -109,13 +109,20 @@ impl JoinOrder<'_, '_> {
         is_too_large(root) && written.is_some_and(|plan| plan.find(&mut is_too_large).is_none())
     }
 
-    fn order(&mut self, root: &Plan, required: RequiredOrder, level: Level) -> Result<(Plan, Rc<SearchedBlock>)> {
+    fn order(
+        &mut self,
+        root: &Plan,
+        required: RequiredOrder,
+        level: Level,
+    ) -> Result<(Plan, Rc<SearchedBlock>)> {
         let block = fork(root, self.cx)?;
         let mut options = self.cx.env.settings.search_options();
         if options.algorithm == LEVELS {
             let settings = &self.cx.env.settings.postgres;
             (options.groups, options.links) = (groups(&block, settings), block.clauses().links());
-            options.group_gate = settings.geqo.then_some(settings.geqo_threshold.min(u32::MAX.into()) as usize);
+            options.group_gate = settings
+                .geqo
+                .then_some(settings.geqo_threshold.min(u32::MAX.into()) as usize);
         }
         self.force(&block, &mut options)?;
         let number = self.cx.findings.searches.all().len();

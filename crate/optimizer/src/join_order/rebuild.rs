@@ -37,14 +37,26 @@ pub fn rebuild(
 fn distinct_sides<'a>(block: &'a JoinBlock, tree: &JoinTree) -> Vec<&'a BlockOperator> {
     let is_distinct = |operator: &&BlockOperator| {
         let is_made_so = |side: &JoinTree, other: &JoinTree| {
-            let is_early = || block.graph.joint(side.set, other.set).is_ok_and(|joint| joint.deduplicates);
-            let groups = |path: &Path| matches!(path.operator, Operator::Unique | Operator::Aggregate(..));
+            let is_early = || {
+                block
+                    .graph
+                    .joint(side.set, other.set)
+                    .is_ok_and(|joint| joint.deduplicates)
+            };
+            let groups =
+                |path: &Path| matches!(path.operator, Operator::Unique | Operator::Aggregate(..));
             side.set == operator.right && (side.above.iter().any(groups) || is_early())
         };
-        let mut joins = tree.nodes().into_iter().filter_map(|node| node.inputs.as_deref());
+        let mut joins = tree
+            .nodes()
+            .into_iter()
+            .filter_map(|node| node.inputs.as_deref());
         joins.any(|(a, b)| is_made_so(a, b) || is_made_so(b, a))
     };
-    let operators = block.operators.iter().filter(|it| !it.distinct_keys.is_empty());
+    let operators = block
+        .operators
+        .iter()
+        .filter(|it| !it.distinct_keys.is_empty());
     operators.filter(is_distinct).collect()
 }
 
@@ -69,9 +81,18 @@ impl<'a> Builder<'a, '_> {
         let Some(operator) = self.distinct.iter().find(|it| it.right == tree.set) else {
             return plan;
         };
-        let keys = operator.distinct_keys.iter().filter_map(Expr::as_column).collect();
+        let keys = operator
+            .distinct_keys
+            .iter()
+            .filter_map(Expr::as_column)
+            .collect();
         let distinct = Aggregate::new(self.cx.pass_all(&keys), Vec::new());
-        Plan::new(operator.node.id, operator.node.span, Op::Aggregate(distinct), [plan])
+        Plan::new(
+            operator.node.id,
+            operator.node.span,
+            Op::Aggregate(distinct),
+            [plan],
+        )
     }
 
     fn join(&mut self, tree: &JoinTree) -> Plan {
@@ -89,10 +110,17 @@ impl<'a> Builder<'a, '_> {
         let (join, filters);
         if let Some(edge) = joint.edge
             && let Origin::Operator(index) = block.graph.edges()[edge].origin
-            && self.distinct.iter().all(|it| it.right != block.operators[index].right)
+            && self
+                .distinct
+                .iter()
+                .all(|it| it.right != block.operators[index].right)
         {
             join = self.non_inner(&block.operators[index].node, joint.reversed, inputs);
-            filters = [self.predicates(is_due), self.semi_conditions(left.set, right.set)].concat();
+            filters = [
+                self.predicates(is_due),
+                self.semi_conditions(left.set, right.set),
+            ]
+            .concat();
         } else {
             let mut conditions = self.predicates(|conjunct| is_due(conjunct) && !conjunct.held);
             conditions.extend(self.semi_conditions(left.set, right.set));
@@ -118,7 +146,9 @@ impl<'a> Builder<'a, '_> {
     /// Those that are due of the semi joins that have become inner.
     fn semi_conditions(&self, left: RelSet, right: RelSet) -> Vec<Predicate> {
         let all = self.distinct.iter().flat_map(|it| it.node.op.predicates());
-        all.filter(|it| completes(self.block.read_by(&it.expr), left, right)).cloned().collect()
+        all.filter(|it| completes(self.block.read_by(&it.expr), left, right))
+            .cloned()
+            .collect()
     }
 
     fn add_implied(&mut self, left: RelSet, right: RelSet, conditions: &mut Vec<Predicate>) {
@@ -128,14 +158,28 @@ impl<'a> Builder<'a, '_> {
         }
         // A semi join's right side may meet a column that only equals the one which it was compared with.
         let clauses = self.block.clauses();
-        for clause in clauses.between(left, right).into_iter().map(|id| &clauses.all[id]) {
-            if matches!((clause.owner, &clause.sides), (ClauseOwner::Class(_), Some([a, b])) if a.expr.ty.is_like(b.expr.ty)) {
-                conditions.push(self.cx.ids.predicate(clause.expr.clone(), clause.written.span));
+        for clause in clauses
+            .between(left, right)
+            .into_iter()
+            .map(|id| &clauses.all[id])
+        {
+            if matches!((clause.owner, &clause.sides), (ClauseOwner::Class(_), Some([a, b])) if a.expr.ty.is_like(b.expr.ty))
+            {
+                conditions.push(
+                    self.cx
+                        .ids
+                        .predicate(clause.expr.clone(), clause.written.span),
+                );
             }
         }
     }
 
-    fn add_implied_by_inner_joins(&mut self, left: RelSet, right: RelSet, conditions: &mut Vec<Predicate>) {
+    fn add_implied_by_inner_joins(
+        &mut self,
+        left: RelSet,
+        right: RelSet,
+        conditions: &mut Vec<Predicate>,
+    ) {
         let (ids, written) = (&mut self.cx.ids, &self.block.predicates);
         for (class, a, b) in self.block.implied_between(left, right) {
             let first = written.iter().find(|own| own.class == Some(class));
@@ -148,7 +192,9 @@ impl<'a> Builder<'a, '_> {
     fn inner(&mut self, set: RelSet, conditions: Vec<Predicate>, inputs: [Plan; 2]) -> Plan {
         let written = self.identity_for(set, &conditions);
         let op = Op::Join(Join {
-            is_comma: written.and_then(Plan::as_join).is_some_and(|join| join.is_comma),
+            is_comma: written
+                .and_then(Plan::as_join)
+                .is_some_and(|join| join.is_comma),
             ..Join::new(JoinKind::Inner, conditions)
         });
         match written {

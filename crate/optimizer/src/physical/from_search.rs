@@ -29,7 +29,9 @@ type Choices = FxHashMap<NodeId, Chosen>;
 pub fn install(plan: &Plan, cx: &mut Context) -> Plan {
     let mut choices = Choices::default();
     match cx.findings.whole_plan() {
-        Some(whole) => whole.root.walk(&mut |node| choices.extend(choice_of_node(node, plan))),
+        Some(whole) => whole
+            .root
+            .walk(&mut |node| choices.extend(choice_of_node(node, plan))),
         None => {
             for searched in cx.findings.searches().built() {
                 let trees = searched.solution.tree.nodes().into_iter();
@@ -45,13 +47,22 @@ fn choice_of_tree(searched: &SearchedBlock, tree: &JoinTree) -> Option<(NodeId, 
     if tree.inputs.is_none() {
         let (leaf, _) = scan_under(&searched.block.relations[tree.set.lowest()].plan)?;
         let index = Some(layout.indexes[tree.set.lowest()][usize::from(path.index?)].clone());
-        return Some((leaf.id, Chosen { index, ..Chosen::default() }));
+        return Some((
+            leaf.id,
+            Chosen {
+                index,
+                ..Chosen::default()
+            },
+        ));
     }
-    let columns = |class: Option<SortClass>| Some(layout.orders[usize::from(class?)].columns.clone());
+    let columns =
+        |class: Option<SortClass>| Some(layout.orders[usize::from(class?)].columns.clone());
     let chosen = Chosen {
         index: None,
         method: path.method(),
-        orders: path.required.map(|class| columns(class).unwrap_or_default()),
+        orders: path
+            .required
+            .map(|class| columns(class).unwrap_or_default()),
     };
     Some((searched.join_of(tree.set)?, chosen))
 }
@@ -59,18 +70,41 @@ fn choice_of_tree(searched: &SearchedBlock, tree: &JoinTree) -> Option<(NodeId, 
 /// The executor has one kind of index scan, on whole columns. It stands in for the others where it can.
 fn choice_of_node(node: &Node, plan: &Plan) -> Option<(NodeId, Chosen)> {
     let Some(mut method) = node.operator.method() else {
-        let name = node.index.as_ref().or_else(|| node.inputs().next()?.index.as_ref())?;
+        let name = node
+            .index
+            .as_ref()
+            .or_else(|| node.inputs().next()?.index.as_ref())?;
         let (leaf, scan) = scan_under(plan.find(&mut |it| Some(it.id) == node.counterpart)?)?;
-        let declared = scan.table.all_indexes().into_iter().find(|it| it.name == *name)?;
+        let declared = scan
+            .table
+            .all_indexes()
+            .into_iter()
+            .find(|it| it.name == *name)?;
         let index = scan.table.plain_forms(&declared).into_iter().next();
-        return node.table.as_ref().map(|_| (leaf.id, Chosen { index, ..Chosen::default() }));
+        return node.table.as_ref().map(|_| {
+            (
+                leaf.id,
+                Chosen {
+                    index,
+                    ..Chosen::default()
+                },
+            )
+        });
     };
     if node.inputs().last()?.is_parameterized && method == JoinMethod::RowLoop {
         method = JoinMethod::Index;
     }
-    let keys = node.conditions.iter().find(|(label, _)| *label == "Merge Cond");
+    let keys = node
+        .conditions
+        .iter()
+        .find(|(label, _)| *label == "Merge Cond");
     let first = keys.and_then(|(_, keys)| keys.first());
-    let columns = |side: usize| first.and_then(|key| key.args.get(side)?.as_column()).into_iter().collect();
+    let columns = |side: usize| {
+        first
+            .and_then(|key| key.args.get(side)?.as_column())
+            .into_iter()
+            .collect()
+    };
     let chosen = Chosen {
         index: None,
         method: Some(method),
@@ -128,7 +162,8 @@ fn install_join(plan: &Plan, join: &Join, chosen: &Chosen, cx: &mut Context) -> 
         ),
     };
     let Some(joined) = joined else {
-        let sentence = "The executor cannot join the inputs of {} that way as they now stand, so it hashes.";
+        let sentence =
+            "The executor cannot join the inputs of {} that way as they now stand, so it hashes.";
         cx.declined(&JOIN_METHOD, plan, sentence, &[plan]);
         return plan.clone();
     };
@@ -159,7 +194,8 @@ fn merge(plan: &Plan, join: &Join, chosen: &Chosen, cx: &mut Context) -> Option<
             .enumerate()
             .find_map(|(position, condition)| {
                 let key = equated_across(plan, &condition.expr)?;
-                let is_chosen = chosen.orders[0].contains(&key[outer]) && chosen.orders[1].contains(&key[inner]);
+                let is_chosen = chosen.orders[0].contains(&key[outer])
+                    && chosen.orders[1].contains(&key[inner]);
                 if is_chosen {
                     Some((position, key))
                 } else {

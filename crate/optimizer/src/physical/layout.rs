@@ -1,7 +1,7 @@
 //! A join block's indexes, join keys and sort orders, numbered for the search.
 
 use plan::{ColumnId, Comparison, Expr, Index, Predicate};
-use search::{Join, SortClass, Origin, RelSet, completes};
+use search::{Join, Origin, RelSet, SortClass, completes};
 use smallvec::SmallVec;
 
 use super::{Level, scan_under, usable_indexes};

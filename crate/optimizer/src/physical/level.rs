@@ -6,8 +6,8 @@ use std::rc::Rc;
 
 use plan::physical::Node;
 use plan::{
-    Aggregate, AggregateCall, Assignment, BufferId, ColumnId, ColumnSet, Expr, Name, NodeId, Op, Plan,
-    Predicate, SortKey, WindowCall,
+    Aggregate, AggregateCall, Assignment, BufferId, ColumnId, ColumnSet, Expr, Name, NodeId, Op,
+    Plan, Predicate, SortKey, WindowCall,
 };
 use rustc_hash::FxHashMap;
 
@@ -27,6 +27,8 @@ pub struct Level {
     /// The plans of those of its relations that are levels of their own.
     pub subqueries: FxHashMap<NodeId, Planned>,
     pub subplans: PlannedSubplans,
+    /// The CTEs around it.
+    pub ctes: Vec<KeptCte>,
     /// The buffers of the recursive unions around it.
     pub work_tables: Vec<BufferId>,
     /// The columns that its scans output for a join that has been removed.
@@ -94,6 +96,15 @@ pub struct Planned {
     pub needs_leader: bool,
     /// Its columns as the query lists them, unless it also carries some for its own use.
     pub select_list: Option<Vec<ColumnId>>,
+    pub alias: Option<Name>,
+}
+
+#[derive(Clone)]
+pub struct KeptCte {
+    pub buffer: BufferId,
+    pub name: Name,
+    /// Its columns have their positions as ids.
+    pub order: Vec<SortKey>,
 }
 
 /// The subqueries that a level's expressions may run.
@@ -179,15 +190,26 @@ impl Level {
                         (grouping.having, grouping.node) = (having.clone(), plan.id);
                     }
                 }
-                Op::Window(calls) => calls.iter().for_each(|call| level.add_window_call(call, plan.id)),
+                Op::Window(calls) => calls
+                    .iter()
+                    .for_each(|call| level.add_window_call(call, plan.id)),
                 Op::Sort(keys) => (level.order, level.sort) = (keys.clone(), Some(plan.id)),
                 &Op::Limit { limit, offset } => {
-                    level.limit = Some(Limit { count: limit, offset, node: plan.id })
+                    level.limit = Some(Limit {
+                        count: limit,
+                        offset,
+                        node: plan.id,
+                    })
                 }
                 _ => {}
             }
         }
-        let output = |expr: Expr| Some(Assignment { column: expr.as_column()?, expr: inlined(&expr, &known) });
+        let output = |expr: Expr| {
+            Some(Assignment {
+                column: expr.as_column()?,
+                expr: inlined(&expr, &known),
+            })
+        };
         level.outputs = needed.filter_map(output).collect();
         let grouped = level.grouping.iter_mut().map(|it| &mut it.keys);
         for keys in grouped.chain(level.distinct.iter_mut().map(|it| &mut it.keys)) {
@@ -197,8 +219,16 @@ impl Level {
     }
 
     fn add_aggregate(&mut self, aggregate: &Aggregate, node: NodeId) {
-        let written_keys: Vec<Expr> = aggregate.groups.iter().map(|key| key.expr.clone()).collect();
-        let keys = written_keys.iter().cloned().map(SortKey::ascending).collect();
+        let written_keys: Vec<Expr> = aggregate
+            .groups
+            .iter()
+            .map(|key| key.expr.clone())
+            .collect();
+        let keys = written_keys
+            .iter()
+            .cloned()
+            .map(SortKey::ascending)
+            .collect();
         if aggregate.is_distinct {
             self.distinct = Some(Distinct { keys, node });
             return;
@@ -213,8 +243,14 @@ impl Level {
     }
 
     fn add_window_call(&mut self, call: &WindowCall, node: NodeId) {
-        let is_alike = |it: &WindowCall| (&it.partition, &it.order, &it.frame) == (&call.partition, &call.order, &call.frame);
-        if let Some(window) = self.windows.iter_mut().find(|window| is_alike(&window.calls[0])) {
+        let is_alike = |it: &WindowCall| {
+            (&it.partition, &it.order, &it.frame) == (&call.partition, &call.order, &call.frame)
+        };
+        if let Some(window) = self
+            .windows
+            .iter_mut()
+            .find(|window| is_alike(&window.calls[0]))
+        {
             return window.calls.push(call.clone());
         }
         let partition = call.partition.iter().cloned().map(SortKey::ascending);
@@ -231,17 +267,27 @@ impl Level {
         let Some(grouping) = self.grouping.as_mut().filter(|it| it.keys.len() > 1) else {
             return;
         };
-        let grouped: ColumnSet = grouping.written_keys.iter().filter_map(Expr::as_column).collect();
+        let grouped: ColumnSet = grouping
+            .written_keys
+            .iter()
+            .filter_map(Expr::as_column)
+            .collect();
         block.walk(&mut |node| {
             let Op::Scan(scan) = &node.op else { return };
             let columns = |key: &[usize]| -> Option<Vec<ColumnId>> {
-                let columns: Vec<ColumnId> = scan.columns_at(key).filter(|&it| grouped.contains(it)).collect();
+                let columns: Vec<ColumnId> = scan
+                    .columns_at(key)
+                    .filter(|&it| grouped.contains(it))
+                    .collect();
                 let is_certain = key.iter().all(|&at| !scan.table.columns[at].nullable);
                 (is_certain && columns.len() == key.len()).then_some(columns)
             };
             if let Some(key) = scan.table.keys().filter_map(columns).min_by_key(Vec::len) {
-                let is_determined = |column| node.output().contains(column) && !key.contains(&column);
-                grouping.keys.retain(|it| !it.expr.as_column().is_some_and(is_determined));
+                let is_determined =
+                    |column| node.output().contains(column) && !key.contains(&column);
+                grouping
+                    .keys
+                    .retain(|it| !it.expr.as_column().is_some_and(is_determined));
             }
         });
     }
@@ -251,25 +297,50 @@ impl Level {
         if let Some(grouping) = &self.grouping {
             let having = grouping.having.iter().map(|it| &it.expr);
             let arguments = grouping.aggregates.iter().flat_map(AggregateCall::exprs);
-            grouping.written_keys.iter().chain(having).chain(arguments).for_each(&mut *visit);
+            grouping
+                .written_keys
+                .iter()
+                .chain(having)
+                .chain(arguments)
+                .for_each(&mut *visit);
         }
         let calls = self.windows.iter().flat_map(|window| &window.calls);
         calls.flat_map(WindowCall::exprs).for_each(&mut *visit);
-        let keys = self.distinct.iter().flat_map(|it| &it.keys).chain(&self.order);
+        let keys = self
+            .distinct
+            .iter()
+            .flat_map(|it| &it.keys)
+            .chain(&self.order);
         keys.for_each(|key| visit(&key.expr));
     }
 
     /// What decides how many values an expression has: itself, or else the columns that its aggregates read.
     pub fn sources_of(&self, expr: &Expr) -> Vec<Expr> {
-        let aggregates = self.grouping.iter().flat_map(|it| &it.aggregates).map(|it| (it.column, &it.args));
-        let calls = self.windows.iter().flat_map(|it| &it.calls).map(|it| (it.column, &it.args));
+        let aggregates = self
+            .grouping
+            .iter()
+            .flat_map(|it| &it.aggregates)
+            .map(|it| (it.column, &it.args));
+        let calls = self
+            .windows
+            .iter()
+            .flat_map(|it| &it.calls)
+            .map(|it| (it.column, &it.args));
         let calls = aggregates.chain(calls);
-        if !calls.clone().any(|(column, _)| expr.columns().contains(column)) {
+        if !calls
+            .clone()
+            .any(|(column, _)| expr.columns().contains(column))
+        {
             return vec![expr.clone()];
         }
-        let arguments = calls.clone().find(|(column, _)| expr.as_column() == Some(*column));
+        let arguments = calls
+            .clone()
+            .find(|(column, _)| expr.as_column() == Some(*column));
         let parts = arguments.map_or(&expr.args[..], |(_, arguments)| arguments);
-        parts.iter().flat_map(|part| self.sources_of(part)).collect()
+        parts
+            .iter()
+            .flat_map(|part| self.sources_of(part))
+            .collect()
     }
 
     /// The output columns on which no two of its rows agree, if it makes sure of that.
@@ -300,6 +371,14 @@ fn follow_order(keys: &mut [SortKey], order: &[SortKey]) {
             key.clone_from(ordered);
         }
     }
-    let shared = order.iter().take_while(|ordered| keys.contains(ordered)).count();
-    keys.sort_by_key(|key| order[..shared].iter().position(|it| it == key).unwrap_or(shared));
+    let shared = order
+        .iter()
+        .take_while(|ordered| keys.contains(ordered))
+        .count();
+    keys.sort_by_key(|key| {
+        order[..shared]
+            .iter()
+            .position(|it| it == key)
+            .unwrap_or(shared)
+    });
 }

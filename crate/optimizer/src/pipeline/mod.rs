@@ -60,7 +60,10 @@ impl Context<'_> {
     }
 
     pub(crate) fn has_searched(&self) -> bool {
-        self.findings.passes().iter().any(|pass| pass.stage == Stage::Search)
+        self.findings
+            .passes()
+            .iter()
+            .any(|pass| pass.stage == Stage::Search)
     }
 
     /// Whether the plan that the running pass was given contains all of these.
@@ -131,7 +134,8 @@ fn run_pass(pass: &Scheduled, mut plan: Plan, cx: &mut Context) -> Result<Plan> 
             if cx.plan_has(Features::DROPPED_COLUMNS) && slot.precedes("column_lifetime") {
                 given = column_lifetime::keep_all(&plan);
             }
-            cx.ignores_failures = cx.rewrites_as_postgres() && stage != Stage::Finish && slot.name != "decorrelate";
+            cx.ignores_failures =
+                cx.rewrites_as_postgres() && stage != Stage::Finish && slot.name != "decorrelate";
             let after = run(&given, cx)?;
             milliseconds = clock::now() - start;
             if !after.same(&given) {

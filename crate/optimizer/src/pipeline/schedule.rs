@@ -53,7 +53,8 @@ pub fn schedule(settings: &PassSettings) -> Result<Vec<Scheduled>> {
         Rewrites::All => SLOTS.iter().collect(),
         Rewrites::Postgres => AS_POSTGRES.into_iter().map(named).collect::<Result<_>>()?,
     };
-    let slots = ordered(&usual, &settings.order).map_err(|error| error.within("setting passes.order"))?;
+    let slots =
+        ordered(&usual, &settings.order).map_err(|error| error.within("setting passes.order"))?;
     let mut passes = Vec::with_capacity(slots.len());
     for slot in slots {
         if slot.name == "join_order" {

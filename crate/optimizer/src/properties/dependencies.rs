@@ -296,7 +296,9 @@ impl Dependencies {
     fn compute(&mut self, items: &[Assignment]) {
         for Assignment { column, expr } in items.iter().filter(|item| !item.is_pass_through()) {
             // An unknown function may be random().
-            if !expr.any(&mut |part| matches!(part.kind, ExprKind::Opaque(_) | ExprKind::SubPlan(_))) {
+            if !expr
+                .any(&mut |part| matches!(part.kind, ExprKind::Opaque(_) | ExprKind::SubPlan(_)))
+            {
                 self.add(expr.columns(), one(*column), Reason::Computed(expr.clone()));
             }
             if let Some(source) = expr.as_column() {

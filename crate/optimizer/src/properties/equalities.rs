@@ -2,6 +2,8 @@
 
 use plan::{ColumnId, Comparison, Expr, Plan, Predicate};
 
+use super::casts::is_same;
+
 /// Columns, or other keys, grouped by the equalities between them.
 ///
 /// Classes and members stay in the order in which they were met, which plans and captions follow.
@@ -115,4 +117,16 @@ fn a_merged_class_keeps_the_earlier_place_and_its_members_in_order() {
     let classes = EqualityClasses::from_iter(equalities);
     assert!(classes.are_equal(&5, &3) && !classes.are_equal(&5, &8));
     assert_eq!(classes.into_classes(), [vec![1, 2, 5, 3, 4], vec![8, 9]]);
+}
+
+/// Whether some filter in `plan` makes `expr` equal a constant.
+pub fn is_fixed(expr: &Expr, plan: &Plan) -> bool {
+    let fixes = |filter: &Predicate| match filter.expr.as_comparison() {
+        Some((Comparison::Equal, a, b)) => [(a, b), (b, a)]
+            .iter()
+            .any(|(own, other)| is_same(own, expr) && !other.reads_columns()),
+        _ => false,
+    };
+    plan.find(&mut |node| node.as_join().is_none() && node.op.predicates().iter().any(fixes))
+        .is_some()
 }

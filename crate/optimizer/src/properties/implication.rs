@@ -32,7 +32,8 @@ fn alternatives(expr: &Expr) -> Option<Vec<Expr>> {
     match expr.parts() {
         (ExprKind::Or, branches) => Some(branches.to_vec()),
         (ExprKind::InList, [needle, items @ ..]) => {
-            let equal = |item: &Expr| Expr::compare(Comparison::Equal, needle.clone(), item.clone());
+            let equal =
+                |item: &Expr| Expr::compare(Comparison::Equal, needle.clone(), item.clone());
             Some(items.iter().map(equal).collect())
         }
         _ => None,

@@ -1,6 +1,8 @@
 //! Partition pruning: which partitions can hold a row that passes a table's filters.
 
-use plan::{Comparison, Expr, ExprKind, PartitionBounds, Predicate, RangeBound, Scan, Table, Value};
+use plan::{
+    Comparison, Expr, ExprKind, PartitionBounds, Predicate, RangeBound, Scan, Table, Value,
+};
 
 use super::casts::uncast;
 use super::implication::as_bound;
@@ -13,15 +15,26 @@ pub fn surviving_partitions(env: Environment, scan: &Scan, filters: &[&Predicate
     };
     let mut children: Vec<_> = env.catalog.children(scan.table.id).collect();
     children.sort_by_key(|child| place(child));
-    let all_bounds: Vec<&PartitionBounds> = children.iter().filter_map(|it| it.bounds.as_ref()).collect();
+    let all_bounds: Vec<&PartitionBounds> = children
+        .iter()
+        .filter_map(|it| it.bounds.as_ref())
+        .collect();
     let key = partitioning.keys.first().map(|key| scan.in_query(key));
     let key = key.filter(|_| env.settings.postgres.enable_partition_pruning);
     let mut found = Vec::new();
     for child in children {
         let regions = regions(child.bounds.as_ref(), &all_bounds);
         let passes = |region: &Region, key| filters.iter().all(|it| region.may_pass(key, &it.expr));
-        if key.as_ref().is_none_or(|key| regions.iter().any(|region| passes(region, key))) {
-            let own = |&(column, position): &(_, usize)| Some((column, child.column(&scan.table.columns[position].name).ok()?));
+        if key
+            .as_ref()
+            .is_none_or(|key| regions.iter().any(|region| passes(region, key)))
+        {
+            let own = |&(column, position): &(_, usize)| {
+                Some((
+                    column,
+                    child.column(&scan.table.columns[position].name).ok()?,
+                ))
+            };
             let partition = Scan {
                 table: child.clone(),
                 columns: scan.columns.iter().filter_map(own).collect(),
@@ -53,14 +66,23 @@ enum Region<'b> {
 }
 
 /// A default partition has whatever lies between the others.
-fn regions<'b>(bounds: Option<&'b PartitionBounds>, all: &[&'b PartitionBounds]) -> Vec<Region<'b>> {
+fn regions<'b>(
+    bounds: Option<&'b PartitionBounds>,
+    all: &[&'b PartitionBounds],
+) -> Vec<Region<'b>> {
     match bounds {
-        Some(PartitionBounds::Range { from, to }) => return vec![Region::Range(&from[0], &to[0], to.len() > 1)],
+        Some(PartitionBounds::Range { from, to }) => {
+            return vec![Region::Range(&from[0], &to[0], to.len() > 1)];
+        }
         Some(PartitionBounds::List(values)) => return values.iter().map(Region::One).collect(),
         Some(PartitionBounds::Default) => {}
         _ => return vec![Region::AllBut(Vec::new())],
     }
-    let (mut gaps, mut listed, mut end) = (vec![Region::One(&Value::Null)], Vec::new(), &RangeBound::MinValue);
+    let (mut gaps, mut listed, mut end) = (
+        vec![Region::One(&Value::Null)],
+        Vec::new(),
+        &RangeBound::MinValue,
+    );
     for bounds in all {
         match bounds {
             PartitionBounds::Range { from, to } => {
@@ -89,16 +111,31 @@ impl Region<'_> {
             (ExprKind::And, parts) => parts.iter().all(|part| self.may_pass(key, part)),
             (ExprKind::Or, parts) => parts.iter().any(|part| self.may_pass(key, part)),
             (ExprKind::InList, [needle, items @ ..]) => items.iter().any(|item| {
-                self.may_pass(key, &Expr::compare(Comparison::Equal, needle.clone(), item.clone()))
+                self.may_pass(
+                    key,
+                    &Expr::compare(Comparison::Equal, needle.clone(), item.clone()),
+                )
             }),
+            (ExprKind::Not, [list]) if list.kind == ExprKind::InList => {
+                list.args[1..].iter().all(|item| {
+                    self.may_pass(
+                        key,
+                        &Expr::compare(Comparison::NotEqual, list.args[0].clone(), item.clone()),
+                    )
+                })
+            }
             (ExprKind::IsNull, [operand]) if uncast(operand) == key => match self {
                 Region::Range(..) => false,
                 Region::One(value) => value.is_null(),
                 Region::AllBut(listed) => !listed.contains(&&Value::Null),
             },
-            (ExprKind::IsNotNull, [operand]) if uncast(operand) == key => !matches!(self, Region::One(Value::Null)),
+            (ExprKind::IsNotNull, [operand]) if uncast(operand) == key => {
+                !matches!(self, Region::One(Value::Null))
+            }
             _ => match as_bound(filter) {
-                Some((operand, comparison, value)) if operand == key => self.has_some(comparison, value),
+                Some((operand, comparison, value)) if operand == key => {
+                    self.has_some(comparison, value)
+                }
                 _ => true,
             },
         }

@@ -24,7 +24,8 @@ fn pull_up(plan: &Plan, cx: &mut Context) -> Option<Plan> {
         return None;
     }
     // PostgreSQL still sorts, groups and limits no rows.
-    if cx.rewrites_as_postgres() && !matches!(plan.op, Op::Join(_) | Op::Filter(_) | Op::Project(_)) {
+    if cx.rewrites_as_postgres() && !matches!(plan.op, Op::Join(_) | Op::Filter(_) | Op::Project(_))
+    {
         return None;
     }
     if gives_nothing(plan) {

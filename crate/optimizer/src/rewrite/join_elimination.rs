@@ -4,7 +4,7 @@
 //! An inner join also loses the rows with no match, so it needs a foreign key to an unfiltered table, and
 //! even then a NULL key has no match.
 
-use plan::{AggregateCall, ColumnId, ColumnSet, Comparison, Expr, Join, JoinKind, Op, Plan, Result, Scan, Side};
+use plan::{AggregateCall, ColumnId, ColumnSet, Join, JoinKind, Op, Plan, Result, Scan, Side};
 
 use super::build::{in_place_of, with_kind};
 use super::reasoning::show_chain;
@@ -13,7 +13,7 @@ use crate::physical::filters_over;
 use crate::pipeline::{Tables, rules};
 use crate::properties::columns::{needed_below, passed_from, position_in, reads};
 use crate::properties::dependencies::{Dependencies, at_most_one_match};
-use crate::properties::equalities::equated;
+use crate::properties::equalities::{equated, is_fixed};
 use crate::properties::nulls::column_never_null;
 
 rules! {
@@ -117,16 +117,17 @@ fn eliminate(
 
 fn as_inner(plan: &Plan, join: &Join, cx: &mut Context) -> Option<Plan> {
     // Once a constant has taken an equality's place, PostgreSQL has no join condition to go by.
-    let is_fixed = |key: &Expr| {
-        let mut filters = filters_over(&plan.inputs[1]).0.into_iter();
-        filters.any(|it| matches!(it.expr.as_comparison(), Some((Comparison::Equal, a, b)) if a == key && !b.reads_columns()))
-    };
-    if join.conditions.iter().all(|it| plan.join_key(&it.expr).is_some_and(|(_, key)| is_fixed(key))) {
+    if join.conditions.iter().all(|it| {
+        plan.join_key(&it.expr)
+            .is_some_and(|(_, key)| is_fixed(key, &plan.inputs[1]))
+    }) {
         return None;
     }
     let inner = plan.with_op(Op::Join(with_kind(join, JoinKind::Inner)));
-    let sentence = "No row can match twice, so {} becomes an inner join, which can be done in more orders.";
-    at_most_one_match(plan, Side::Right, cx).then(|| cx.applied(&UNIQUE_SEMI, plan, inner, sentence, &[plan]))
+    let sentence =
+        "No row can match twice, so {} becomes an inner join, which can be done in more orders.";
+    at_most_one_match(plan, Side::Right, cx)
+        .then(|| cx.applied(&UNIQUE_SEMI, plan, inner, sentence, &[plan]))
 }
 
 /// If the join follows a foreign key from `rest` to the table `gone`, and needs only that key of it.

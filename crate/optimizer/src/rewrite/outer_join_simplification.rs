@@ -10,6 +10,7 @@ use super::build::{in_place_of, inline, with_kind, with_predicates};
 use super::filter_pushdown::push_down;
 use crate::Context;
 use crate::pipeline::rules;
+use crate::properties::columns::reads;
 use crate::properties::nulls::{column_never_null, rejects_null, rejects_null_in};
 
 rules! {
@@ -102,6 +103,25 @@ fn weaken(plan: &Plan, side: Side, tests: &[Expr], cx: &mut Context) -> Option<P
     Some(cx.applied(&WEAKEN, plan, weaker, sentence, &[test, plan, &name]))
 }
 
+/// PostgreSQL still fetches the columns that it will only ever output as NULL.
+fn keep_padded_columns(filter: &Plan, padded: &Plan, cx: &mut Context) {
+    let mut read = cx.result_columns();
+    if let Some(before) = cx.findings.passes().last() {
+        let is_inside = |node: &Plan| filter.find(&mut |it| it.id == node.id).is_some();
+        before.plan.walk(&mut |node| {
+            if !is_inside(node) {
+                read.add_all(&reads(node))
+            }
+        });
+    }
+    cx.findings.notes.leftovers.extend(
+        padded
+            .output()
+            .iter()
+            .filter(|&column| read.contains(column)),
+    );
+}
+
 fn to_anti(filter: &Plan, cx: &mut Context) -> Option<Plan> {
     let Op::Filter(predicates) = &filter.op else {
         return None;
@@ -124,12 +144,16 @@ fn to_anti(filter: &Plan, cx: &mut Context) -> Option<Plan> {
             continue;
         }
         // PostgreSQL goes by the join's condition alone.
-        let is_never_null = !cx.rewrites_as_postgres() && column_never_null(padded, column, cx.env.facts);
+        let is_never_null =
+            !cx.rewrites_as_postgres() && column_never_null(padded, column, cx.env.facts);
         if !rejects_null_in(&join.conditions, column) && !is_never_null {
             let sentence =
                 "{} makes no anti join of {}: it can also be true of a row that matched.";
             cx.declined(&TO_ANTI, outer, sentence, &[predicate, outer]);
             continue;
+        }
+        if cx.rewrites_as_postgres() {
+            keep_padded_columns(filter, padded, cx);
         }
         let anti = Op::Join(with_kind(join, JoinKind::Anti));
         let anti = in_place_of(outer, anti, [kept.clone(), padded.clone()]);

@@ -52,7 +52,9 @@ fn cost(expr: &Expr) -> usize {
     let own = match expr.kind {
         ExprKind::Column(_) | ExprKind::Literal(_) | ExprKind::Parameter(_) => 0,
         ExprKind::Not | ExprKind::And | ExprKind::Or => 0,
-        ExprKind::Call(RegexpMatches | RegexpReplace | RegexpExtract) | ExprKind::Opaque(_) | ExprKind::SubPlan(_) => 200,
+        ExprKind::Call(RegexpMatches | RegexpReplace | RegexpExtract)
+        | ExprKind::Opaque(_)
+        | ExprKind::SubPlan(_) => 200,
         ExprKind::Call(Like | ILike) => 50,
         ExprKind::Call(Add | Subtract | Multiply | Negate) => 1,
         ExprKind::Call(_) => 20,

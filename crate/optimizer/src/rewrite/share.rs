@@ -18,8 +18,8 @@ impl Shared {
             name: name.into(),
             columns: plan.output().iter().map(|id| renaming[&id]).collect(),
             materialized: Some(true),
-        subquery: None,
-};
+            subquery: None,
+        };
         Shared { cte, definition }
     }
 

@@ -64,7 +64,9 @@ fn narrow(plan: &Plan, needed: &ColumnSet, cx: &mut Context) -> Option<Plan> {
     let mut op = plan.op.clone();
     match &mut op {
         Op::Scan(Scan { columns, .. }) | Op::BufferScan(BufferScan { columns, .. }) => {
-            columns.retain(|&(column, _)| needed.contains(column) || cx.findings.notes.leftovers.contains(column));
+            columns.retain(|&(column, _)| {
+                needed.contains(column) || cx.findings.notes.leftovers.contains(column)
+            });
             if columns.len() == plan.output().len() {
                 return None;
             }

@@ -140,7 +140,10 @@ impl Search<'_> {
     /// The sides of the outer, semi and anti joins.
     fn sides(&self) -> impl Iterator<Item = [RelSet; 2]> {
         let ordering = |kind| !matches!(kind, EdgeKind::Inner | EdgeKind::Full);
-        let edges = self.graph.non_inner_edges().filter(move |it| ordering(it.kind));
+        let edges = self
+            .graph
+            .non_inner_edges()
+            .filter(move |it| ordering(it.kind));
         edges.map(|edge| [edge.left, edge.right])
     }
 

@@ -18,8 +18,8 @@ pub use self::pruning::{FUZZ, Pruning};
 use self::table::{Entry, Table};
 use crate::receiver::Meter;
 use crate::{
-    Cardinalities, Coster, Flow, Hypergraph, Input, Inputs, Join, JoinTree, Log, Note, Options, Path,
-    Receiver, RelSet, Sides, Ties, Verdict,
+    Cardinalities, Coster, Flow, Hypergraph, Input, Inputs, Join, JoinTree, Log, Note, Options,
+    Path, Receiver, RelSet, Sides, Ties, Verdict,
 };
 
 /// Estimates are capped, so that costs can be added up without reaching infinity.
@@ -299,7 +299,8 @@ impl<'a> Memo<'a> {
         let outcome = paths.add_pair([left, right], rows, coster, offer);
         let best = outcome.offered.unwrap_or(outcome.cheapest);
         let outer_of = |outer: usize| paths.all().get(outer).map(|outer| outer.set);
-        let swapped = matches!(best.inputs, Inputs::Two(outer, _) if outer_of(outer) == Some(right));
+        let swapped =
+            matches!(best.inputs, Inputs::Two(outer, _) if outer_of(outer) == Some(right));
         let is_fuzzy = matches!(paths.pruning(), Pruning::Fuzzy { .. });
         let cost = best.cost.total;
         (Price { cost, swapped }, is_fuzzy.then_some(outcome.is_new))

@@ -271,7 +271,12 @@ impl Paths {
             Inputs::Two(outer, inner) => {
                 let inputs = [&all[outer], &all[inner]];
                 let [outer, inner] = inputs.map(|input| self.input(input.set));
-                coster.price_join(&Join::new(graph, outer, inner, own.rows), path, inputs, bill);
+                coster.price_join(
+                    &Join::new(graph, outer, inner, own.rows),
+                    path,
+                    inputs,
+                    bill,
+                );
             }
         })
     }
@@ -305,9 +310,9 @@ impl Paths {
         let listed = self.listed(owner, pairs);
         let pruner = |it: &Listed| Some(it.pruned.filter(|(_, when)| *when <= pairs)?.0);
         let kept = listed.iter().filter(|it| pruner(it).is_none());
-        let whole = kept.map(|it| &self.all()[it.id]).filter(|path| {
-            path.parameters.is_empty() && !path.is_partial()
-        });
+        let whole = kept
+            .map(|it| &self.all()[it.id])
+            .filter(|path| path.parameters.is_empty() && !path.is_partial());
         let cheapest = whole.reduce(|a, b| if b.is_cheaper_than(a) { b } else { a });
         let fate = |it: &Listed| match pruner(it) {
             Some(by) => Fate::Pruned(by),

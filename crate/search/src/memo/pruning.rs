@@ -116,7 +116,11 @@ impl Pruning {
         for new in paths {
             let mut is_beaten = false;
             kept.retain(|old| {
-                let survivor = if is_beaten { Survivor::Both } else { self.survivor(&new, old) };
+                let survivor = if is_beaten {
+                    Survivor::Both
+                } else {
+                    self.survivor(&new, old)
+                };
                 is_beaten |= survivor == Survivor::Old;
                 survivor != Survivor::New
             });

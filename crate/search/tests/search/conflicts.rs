@@ -133,7 +133,7 @@ impl Case {
             let rejects_nulls =
                 reads(&mut tests.iter().filter(|test| matches!(test, Test::Equal(..))));
             self.query.operators.push(Operator {
-is_deduplicable: false,
+                is_deduplicable: false,
                 kind,
                 left,
                 right,
@@ -264,7 +264,7 @@ fn tree_count(operators: &[(EdgeKind, &[usize], bool)]) -> usize {
                 scope,
             }),
             _ => query.operators.push(Operator {
-is_deduplicable: false,
+                is_deduplicable: false,
                 kind,
                 left,
                 right,

@@ -3,7 +3,9 @@
 use fastrand::Rng;
 use plan::JoinMethod;
 use plan::physical::Operator;
-use planscope_search::{Bill, Coster, Input, Join, Offers, Options, Order, Path, PlanSpace, RelSet};
+use planscope_search::{
+    Bill, Coster, Input, Join, Offers, Options, Order, Path, PlanSpace, RelSet,
+};
 
 use crate::support::*;
 
@@ -96,11 +98,15 @@ impl Coster for Pipelined {
     }
 
     fn scans(&self, relation: &Input, offers: &mut Offers) {
-        priced_scans(relation).into_iter().for_each(|path| offers.push(path));
+        priced_scans(relation)
+            .into_iter()
+            .for_each(|path| offers.push(path));
     }
 
     fn joins(&self, join: &Join, offers: &mut Offers) {
-        priced_joins(join, join.outer.paths, join.inner.paths).into_iter().for_each(|path| offers.push(path));
+        priced_joins(join, join.outer.paths, join.inner.paths)
+            .into_iter()
+            .for_each(|path| offers.push(path));
     }
 
     fn price_scan(&self, relation: &Input, path: &Path, bill: &mut Bill) {
@@ -135,15 +141,26 @@ impl Coster for Pipelined {
 }
 
 fn priced_scans(relation: &Input) -> Vec<Path> {
-    let priced = |path| Bill::priced(path, |path, bill| Pipelined.price_scan(relation, path, bill));
-    Pipelined::all_scans(relation.set).into_iter().map(priced).collect()
+    let priced = |path| {
+        Bill::priced(path, |path, bill| {
+            Pipelined.price_scan(relation, path, bill)
+        })
+    };
+    Pipelined::all_scans(relation.set)
+        .into_iter()
+        .map(priced)
+        .collect()
 }
 
 fn priced_joins(join: &Join, outers: &[Path], inners: &[Path]) -> Vec<Path> {
     let mut paths = Vec::new();
     for outer in outers {
         for inner in inners {
-            let priced = |path| Bill::priced(path, |path, bill| Pipelined.price_join(join, path, [outer, inner], bill));
+            let priced = |path| {
+                Bill::priced(path, |path, bill| {
+                    Pipelined.price_join(join, path, [outer, inner], bill)
+                })
+            };
             paths.extend(Pipelined::all_joins(outer, inner).into_iter().map(priced));
         }
     }
@@ -159,7 +176,11 @@ fn every_plan(set: RelSet, joins: &Edges, rows: impl Fn(RelSet) -> f64 + Copy) -
     let (of_a, of_b) = (every_plan(a, joins, rows), every_plan(b, joins, rows));
     let graph = graph(5, &clique(5));
     let join = |outer, inner| Join::new(&graph, input(outer), input(inner), rows(set));
-    [priced_joins(&join(a, b), &of_a, &of_b), priced_joins(&join(b, a), &of_b, &of_a)].concat()
+    [
+        priced_joins(&join(a, b), &of_a, &of_b),
+        priced_joins(&join(b, a), &of_b, &of_a),
+    ]
+    .concat()
 }
 
 #[test]

@@ -171,8 +171,8 @@ impl<'a> Binder<'a> {
             groups,
             aggregates,
             grouping_sets,
-        is_distinct: false,
-};
+            is_distinct: false,
+        };
         self.node(span, Op::Aggregate(aggregate), [input])
     }
 

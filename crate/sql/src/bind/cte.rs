@@ -84,8 +84,8 @@ impl<'a> Binder<'a> {
             name,
             columns: bound.columns(),
             materialized: choice.map(|choice| *choice == CteAsMaterialized::Materialized),
-        subquery: None,
-};
+            subquery: None,
+        };
         Ok((span, cte, bound.plan))
     }
 

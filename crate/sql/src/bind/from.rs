@@ -123,6 +123,17 @@ impl<'a> Binder<'a> {
             TableFactor::XmlTable { .. } => return Err(Error::unsupported("XMLTABLE")),
             TableFactor::SemanticView { .. } => return Err(Error::unsupported("SEMANTIC_VIEW")),
         };
+        if !bound.plan.inputs.is_empty() {
+            let known_as = alias
+                .as_ref()
+                .map(|alias| &alias.name)
+                .or(name)
+                .map(names::exact);
+            self.shared
+                .ids
+                .subqueries
+                .extend(known_as.map(|name| (bound.plan.id, name)));
+        }
         let scope = self.aliased(self.fields(&bound), name, alias.as_ref())?;
         Ok((bound.plan, scope))
     }

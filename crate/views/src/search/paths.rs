@@ -232,13 +232,16 @@ impl SearchTrace {
             }
             let (listed, start) = (paths.listed(Owner::Set(set), pairs), window.total);
             window.total += listed.len();
-            if let Some(position) = current_id.and_then(|id| listed.iter().position(|it| it.id == id)) {
+            if let Some(position) =
+                current_id.and_then(|id| listed.iter().position(|it| it.id == id))
+            {
                 window.current = Some(start + position);
             }
             let room = count - window.candidates.len();
             if window.total > first && room > 0 {
                 let rows = listed.iter().zip(paths.fates(Owner::Set(set), pairs));
-                for (&Listed { id, .. }, fate) in rows.skip(first.saturating_sub(start)).take(room) {
+                for (&Listed { id, .. }, fate) in rows.skip(first.saturating_sub(start)).take(room)
+                {
                     window.candidates.push(self.candidate(paths, id, fate));
                 }
             }
@@ -285,7 +288,11 @@ impl SearchTrace {
     /// The paths among those `born` at this moment that survive for their order.
     fn kept_for_order(&self, paths: &Paths, set: RelSet, born: usize) -> Caption {
         let mut kept = Vec::new();
-        for (listed, fate) in paths.listed(Owner::Set(set), born).iter().zip(paths.fates(Owner::Set(set), born)) {
+        for (listed, fate) in paths
+            .listed(Owner::Set(set), born)
+            .iter()
+            .zip(paths.fates(Owner::Set(set), born))
+        {
             let path = &paths.all()[listed.id];
             if fate == Fate::Kept && listed.born == born && !path.order.is_empty() {
                 kept.push(path);
@@ -304,7 +311,11 @@ impl SearchTrace {
 
     /// What follows a relation's name when it enters the memo with its access paths.
     pub(super) fn access_caption(&self, paths: &Paths, set: RelSet) -> Caption {
-        let offered = count(paths.listed(Owner::Set(set), 0).len(), "access path", "access paths");
+        let offered = count(
+            paths.listed(Owner::Set(set), 0).len(),
+            "access path",
+            "access paths",
+        );
         Caption::new(format!(" has {offered}. The cheapest is "))
             .then(self.sum(paths, paths.input(set).paths[0].id))
             .text(" pages.")

@@ -27,7 +27,11 @@ impl Writer<'_> {
     }
 
     fn list(&self, exprs: &[Expr], separator: &str) -> String {
-        exprs.iter().map(|expr| self.expr(expr)).collect::<Vec<_>>().join(separator)
+        exprs
+            .iter()
+            .map(|expr| self.expr(expr))
+            .collect::<Vec<_>>()
+            .join(separator)
     }
 
     fn expr(&self, expr: &Expr) -> String {
@@ -47,7 +51,9 @@ impl Writer<'_> {
             (ExprKind::Compare(comparison), _) => infix(comparison.symbol()),
             (ExprKind::And, _) => infix("AND"),
             (ExprKind::Or, _) => infix("OR"),
-            (ExprKind::Not, [list]) if list.kind == ExprKind::InList => self.list_test(list, "<> ALL"),
+            (ExprKind::Not, [list]) if list.kind == ExprKind::InList => {
+                self.list_test(list, "<> ALL")
+            }
             (ExprKind::Not, [test]) if let Some(symbol) = pattern_operator(test) => {
                 format!("({})", self.list(&test.args, &format!(" !{symbol} ")))
             }
@@ -55,14 +61,27 @@ impl Writer<'_> {
             (ExprKind::IsNull, operand) => format!("({} IS NULL)", self.list(operand, "")),
             (ExprKind::IsNotNull, operand) => format!("({} IS NOT NULL)", self.list(operand, "")),
             (ExprKind::InList, _) => self.list_test(expr, "= ANY"),
-            (ExprKind::Cast, operand) => format!("({})::{}", self.list(operand, ""), type_name(expr.ty)),
+            (ExprKind::Cast, operand) => {
+                format!("({})::{}", self.list(operand, ""), type_name(expr.ty))
+            }
             (ExprKind::Coalesce, operands) => format!("COALESCE({})", self.list(operands, ", ")),
             (ExprKind::Case, operands) => {
-                let arm = |arm: &[Expr]| format!(" {} {}", if arm.len() == 2 { "WHEN" } else { "ELSE" }, self.list(arm, " THEN "));
-                format!("CASE{} END", operands.chunks(2).map(arm).collect::<String>())
+                let arm = |arm: &[Expr]| {
+                    format!(
+                        " {} {}",
+                        if arm.len() == 2 { "WHEN" } else { "ELSE" },
+                        self.list(arm, " THEN ")
+                    )
+                };
+                format!(
+                    "CASE{} END",
+                    operands.chunks(2).map(arm).collect::<String>()
+                )
             }
             _ if let Some(symbol) = pattern_operator(expr) => infix(symbol),
-            (ExprKind::Call(function), [_, _]) if let Some(symbol) = function.infix() => infix(symbol),
+            (ExprKind::Call(function), [_, _]) if let Some(symbol) = function.infix() => {
+                infix(symbol)
+            }
             (ExprKind::Call(function), operands) if !function.has_hidden_arguments() => {
                 format!("{}({})", function.name(), self.list(operands, ", "))
             }
@@ -72,9 +91,16 @@ impl Writer<'_> {
 
     fn list_test(&self, list: &Expr, test: &str) -> String {
         let (needle, items) = (self.expr(&list.args[0]), &list.args[1..]);
-        let constants: Option<Vec<String>> = items.iter().map(|item| item.as_literal().map(array_item)).collect();
+        let constants: Option<Vec<String>> = items
+            .iter()
+            .map(|item| item.as_literal().map(array_item))
+            .collect();
         let array = match constants {
-            Some(constants) => format!("{}::{}[]", string(&format!("{{{}}}", constants.join(","))), type_name(list.args[0].ty)),
+            Some(constants) => format!(
+                "{}::{}[]",
+                string(&format!("{{{}}}", constants.join(","))),
+                type_name(list.args[0].ty)
+            ),
             None => format!("ARRAY[{}]", self.list(items, ", ")),
         };
         format!("({needle} {test} ({array}))")

@@ -61,8 +61,16 @@ impl<'a> Explainer<'a> {
             own: &node.columns,
             qualifies: self.has_several,
         };
-        let keys = node.keys.iter().map(|(label, keys)| (*label, keys.iter().map(|key| writer.sort_key(key)).collect()));
-        let conditions = node.conditions.iter().map(|(label, all)| (*label, vec![writer.conjunction(all)]));
+        let keys = node.keys.iter().map(|(label, keys)| {
+            (
+                *label,
+                keys.iter().map(|key| writer.sort_key(key)).collect(),
+            )
+        });
+        let conditions = node
+            .conditions
+            .iter()
+            .map(|(label, all)| (*label, vec![writer.conjunction(all)]));
         let mut details: Vec<_> = keys.chain(conditions).collect();
         if node.operator == Operator::Memoize {
             details.push(("Cache Mode", vec!["logical".into()]));
@@ -79,13 +87,24 @@ impl<'a> Explainer<'a> {
             let _ = write!(text, "{:indent$}->  ", "");
             indent += 4;
         }
-        let Node { cost, rows, width, .. } = node;
+        let Node {
+            cost, rows, width, ..
+        } = node;
         let title = node.title(identifier);
-        let _ = writeln!(text, "{title}  (cost={:.2}..{:.2} rows={rows:.0} width={width:.0})", cost.startup, cost.total);
+        let _ = writeln!(
+            text,
+            "{title}  (cost={:.2}..{:.2} rows={rows:.0} width={width:.0})",
+            cost.startup, cost.total
+        );
         indent += 2;
         let disabled = is_disabled(node).then(|| ("Disabled", vec!["true".into()]));
-        let workers = (node.workers > 0).then(|| ("Workers Planned", vec![node.workers.to_string()]));
-        for (label, items) in disabled.into_iter().chain(self.details(node)).chain(workers) {
+        let workers =
+            (node.workers > 0).then(|| ("Workers Planned", vec![node.workers.to_string()]));
+        for (label, items) in disabled
+            .into_iter()
+            .chain(self.details(node))
+            .chain(workers)
+        {
             let _ = writeln!(text, "{:indent$}{label}: {}", "", items.join(", "));
         }
         for child in &node.children {
@@ -95,7 +114,9 @@ impl<'a> Explainer<'a> {
 
     fn json(&self, node: &Node, relationship: Option<&str>) -> Json {
         let mut object = Map::new();
-        let mut put = |key: &str, value: Option<Json>| object.extend(value.map(|value| (key.to_string(), value)));
+        let mut put = |key: &str, value: Option<Json>| {
+            object.extend(value.map(|value| (key.to_string(), value)))
+        };
         let name = |name: Option<&plan::Name>| name.map(|name| Json::from(&**name));
         put("Node Type", Some(node.operator.node_type().into()));
         match node.operator {
@@ -105,35 +126,82 @@ impl<'a> Explainer<'a> {
             }
             Operator::SetOperation(kind) => {
                 put("Strategy", Some("Hashed".into()));
-                put("Command", Some(if kind == SetKind::Except { "Except" } else { "Intersect" }.into()));
+                put(
+                    "Command",
+                    Some(
+                        if kind == SetKind::Except {
+                            "Except"
+                        } else {
+                            "Intersect"
+                        }
+                        .into(),
+                    ),
+                );
             }
             _ => {}
         }
         put("Parent Relationship", relationship.map(Json::from));
-        put("Subplan Name", name(node.subplan.as_ref().map(|subplan| &subplan.name)));
+        put(
+            "Subplan Name",
+            name(node.subplan.as_ref().map(|subplan| &subplan.name)),
+        );
         put("Parallel Aware", Some(node.is_parallel.into()));
         put("Async Capable", Some(false.into()));
         put("Join Type", node.join.map(|join| join.name().into()));
-        let direction = |direction| if direction == Direction::Forward { "Forward" } else { "Backward" };
-        put("Scan Direction", node.operator.direction().map(|it| direction(it).into()));
+        let direction = |direction| {
+            if direction == Direction::Forward {
+                "Forward"
+            } else {
+                "Backward"
+            }
+        };
+        put(
+            "Scan Direction",
+            node.operator.direction().map(|it| direction(it).into()),
+        );
         put("Index Name", name(node.index.as_ref()));
-        put("Relation Name", name(node.table.as_ref().map(|table| &table.full_name.name)));
+        put(
+            "Relation Name",
+            name(node.table.as_ref().map(|table| &table.full_name.name)),
+        );
         put("CTE Name", name(node.cte.as_ref()));
         put("Alias", name(node.alias.as_ref()));
         let cents = |cost: f64| format!("{cost:.2}").parse::<f64>().ok().map(Json::from);
-        let whole = |count: f64| Some(if count < 1e18 { (count.round() as u64).into() } else { count.into() });
+        let whole = |count: f64| {
+            Some(if count < 1e18 {
+                (count.round() as u64).into()
+            } else {
+                count.into()
+            })
+        };
         put("Startup Cost", cents(node.cost.startup));
         put("Total Cost", cents(node.cost.total));
         put("Plan Rows", whole(node.rows));
         put("Plan Width", whole(node.width));
         put("Disabled", Some(is_disabled(node).into()));
-        put("Inner Unique", node.join.map(|_| node.is_inner_unique.into()));
+        put(
+            "Inner Unique",
+            node.join.map(|_| node.is_inner_unique.into()),
+        );
         for (label, items) in self.details(node) {
             let is_list = label.ends_with(" Key") && label != "Cache Key";
-            put(label, Some(if is_list { items.into() } else { items.join(", ").into() }));
+            put(
+                label,
+                Some(if is_list {
+                    items.into()
+                } else {
+                    items.join(", ").into()
+                }),
+            );
         }
-        put("Workers Planned", (node.workers > 0).then(|| node.workers.into()));
-        put("Single Copy", (node.operator == Operator::Gather).then(|| false.into()));
+        put(
+            "Workers Planned",
+            (node.workers > 0).then(|| node.workers.into()),
+        );
+        put(
+            "Single Copy",
+            (node.operator == Operator::Gather).then(|| false.into()),
+        );
         let mut inputs = 0..;
         let child = |child: &Node| {
             let relationship = match &child.subplan {
@@ -159,7 +227,9 @@ fn phase_name(phase: Phase) -> &'static str {
 
 fn input_relationship(parent: Operator, is_first: bool) -> &'static str {
     match parent {
-        Operator::Append | Operator::MergeAppend | Operator::BitmapAnd | Operator::BitmapOr => "Member",
+        Operator::Append | Operator::MergeAppend | Operator::BitmapAnd | Operator::BitmapOr => {
+            "Member"
+        }
         Operator::SubqueryScan => "Subquery",
         _ if is_first => "Outer",
         _ => "Inner",

@@ -172,7 +172,10 @@ impl Ways<'_, '_> {
     #[inline]
     fn add(&mut self, mut path: Path, inputs: [&Path; 2]) -> Path {
         path.order = Order::by(match self.join.joint.kind {
-            EdgeKind::Inner => self.pages.layout.if_interesting(path.order.class(), path.set),
+            EdgeKind::Inner => self
+                .pages
+                .layout
+                .if_interesting(path.order.class(), path.set),
             _ => None,
         });
         path.cost = Bill::sum(|bill| self.pages.join(&path, inputs, &self.streams, bill));
@@ -249,7 +252,10 @@ impl Ways<'_, '_> {
 /// A plan that is in order already, and the cheapest, which may have to be sorted.
 fn merge_inputs(paths: &[Path], order: SortClass) -> SmallVec<[&Path; 2]> {
     let mut inputs = SmallVec::new();
-    if let Some(ordered) = paths[1..].iter().find(|path| path.order.class() == Some(order)) {
+    if let Some(ordered) = paths[1..]
+        .iter()
+        .find(|path| path.order.class() == Some(order))
+    {
         inputs.push(ordered);
     }
     inputs.push(&paths[0]);

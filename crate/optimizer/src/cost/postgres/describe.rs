@@ -6,7 +6,11 @@ use search::{Bill, Coster, Hypergraph, Input, Join, JoinTree, Order, Path, RelSe
 
 use super::{Planner, join, upper};
 
-pub fn add_conditions(node: &mut Node, label: &'static str, conditions: impl IntoIterator<Item = Expr>) {
+pub fn add_conditions(
+    node: &mut Node,
+    label: &'static str,
+    conditions: impl IntoIterator<Item = Expr>,
+) {
     let conditions: Vec<Expr> = conditions.into_iter().collect();
     if !conditions.is_empty() {
         node.conditions.push((label, conditions));
@@ -23,9 +27,16 @@ pub fn add_keys(node: &mut Node, label: &'static str, keys: impl IntoIterator<It
 /// A scan that only picks among a subquery's columns is left out, if the operator above can take them all.
 pub fn drop_idle_scans(node: &mut Node) {
     let is_in_batches = node.children.get(1).is_some_and(|hash| hash.batches > 1.0);
-    let takes_all = matches!(node.operator, Operator::Join(_) | Operator::Aggregate(..) | Operator::Group) && !is_in_batches;
+    let takes_all = matches!(
+        node.operator,
+        Operator::Join(_) | Operator::Aggregate(..) | Operator::Group
+    ) && !is_in_batches;
     for child in &mut node.children {
-        if takes_all && child.operator == Operator::SubqueryScan && child.conditions.is_empty() && child.children.len() == 1 {
+        if takes_all
+            && child.operator == Operator::SubqueryScan
+            && child.conditions.is_empty()
+            && child.children.len() == 1
+        {
             *child = child.children.remove(0);
         }
         drop_idle_scans(child);
@@ -39,10 +50,18 @@ impl Planner {
         let mut node = match tree.inputs.as_deref() {
             Some((outer, inner)) => {
                 let paths = [outer.top(), inner.top()];
-                let inputs = [Input::of(&paths[0], outer.rows), Input::of(&paths[1], inner.rows)];
+                let inputs = [
+                    Input::of(&paths[0], outer.rows),
+                    Input::of(&paths[1], inner.rows),
+                ];
                 let join = Join::new(graph, inputs[0], inputs[1], tree.rows);
-                let mut node = self.node(&path, |bill| self.price_join(&join, &path, paths.each_ref(), bill));
-                node.children = vec![self.describe_tree(graph, outer), self.describe_tree(graph, inner)];
+                let mut node = self.node(&path, |bill| {
+                    self.price_join(&join, &path, paths.each_ref(), bill)
+                });
+                node.children = vec![
+                    self.describe_tree(graph, outer),
+                    self.describe_tree(graph, inner),
+                ];
                 join::describe(self, &join, &path, paths.each_ref(), node)
             }
             None => {
@@ -77,7 +96,13 @@ impl Planner {
         }
     }
 
-    pub(super) fn describe_above(&self, set: &Input, path: &Path, input: &Path, below: Node) -> Node {
+    pub(super) fn describe_above(
+        &self,
+        set: &Input,
+        path: &Path,
+        input: &Path,
+        below: Node,
+    ) -> Node {
         let mut node = self.node(path, |bill| self.price_above(set, path, input, bill));
         node.children.push(below);
         match path.operator {
@@ -94,7 +119,11 @@ impl Planner {
             Operator::Materialize => {}
             Operator::Memoize => {
                 let keys = self.cache_keys(input).unwrap_or_default();
-                add_keys(&mut node, "Cache Key", keys.iter().map(|side| side.expr.clone()));
+                add_keys(
+                    &mut node,
+                    "Cache Key",
+                    keys.iter().map(|side| side.expr.clone()),
+                );
             }
             _ if path.stage == 0 => return self.describe_deduplication(path, input, node),
             _ => return upper::describe(self, path, node),
@@ -109,7 +138,9 @@ impl Planner {
             let members = || self.orders.members(key.class);
             let own = || members().filter(|(_, relations)| relations.is_subset(set));
             let member = own().find(|(expr, _)| self.upper.outputs.contains(expr));
-            let (expr, _) = member.or_else(|| own().next()).or_else(|| members().next())?;
+            let (expr, _) = member
+                .or_else(|| own().next())
+                .or_else(|| members().next())?;
             Some(SortKey {
                 expr: expr.clone(),
                 descending: key.descending,

@@ -1,6 +1,6 @@
 //! What expressions cost to evaluate, and how wide their values are.
 
-use plan::{ColumnId, Expr, ExprKind, Value};
+use plan::{ColumnId, DataType, Expr, ExprKind};
 use rustc_hash::FxHashMap;
 
 use super::prices::Work;
@@ -21,12 +21,19 @@ pub struct Expressions<'a> {
 impl Expressions<'_> {
     pub fn work(&self, expr: &Expr) -> Work {
         let own = match expr.parts() {
-            (ExprKind::SubPlan(name), _) => return self.subplans.find(name).map_or(Work::default(), |it| it.work),
-            // PostgreSQL drops `= true`, and makes NOT of `= false`.
-            (ExprKind::Compare(_), [_, value]) if matches!(value.as_literal(), Some(Value::Boolean(_))) => Work::default(),
-            (ExprKind::Compare(_) | ExprKind::Call(_) | ExprKind::Opaque(_), _) => Work::operators(1.0),
-            (ExprKind::Cast, [operand]) if !is_free_cast(operand.ty, expr.ty) => Work::operators(1.0),
-            (ExprKind::InList, [_, items @ ..]) => self.list_work(items),
+            (ExprKind::SubPlan(name), _) => {
+                return self
+                    .subplans
+                    .find(name)
+                    .map_or(Work::default(), |it| it.work);
+            }
+            (ExprKind::Compare(_) | ExprKind::Call(_) | ExprKind::Opaque(_), _) => {
+                Work::operators(1.0)
+            }
+            (ExprKind::Cast, [operand]) if !is_free_cast(operand.ty, expr.ty) => {
+                Work::operators(1.0)
+            }
+            (ExprKind::InList, [needle, items @ ..]) => self.list_work(needle, items),
             _ => Work::default(),
         };
         own + self.work_of_all(&expr.args)
@@ -36,13 +43,17 @@ impl Expressions<'_> {
         exprs.into_iter().map(|expr| self.work(expr)).sum()
     }
 
-    fn list_work(&self, items: &[Expr]) -> Work {
+    fn list_work(&self, needle: &Expr, items: &[Expr]) -> Work {
         let count = items.len() as f64;
         // Items that read columns are compared one by one, as in an OR.
         if items.iter().any(Expr::reads_columns) {
             return Work::operators(count);
         }
-        if items.len() < HASHED_LIST || items.iter().any(|item| item.as_literal().is_none()) {
+        // A smallint hashes otherwise than the integers that it is compared with.
+        if items.len() < HASHED_LIST
+            || needle.ty == DataType::SmallInt
+            || items.iter().any(|item| item.as_literal().is_none())
+        {
             // On average the search stops halfway.
             return Work::operators(count / 2.0);
         }

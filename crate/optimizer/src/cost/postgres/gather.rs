@@ -16,20 +16,39 @@ impl Planner {
     pub(super) fn offer_gathers(&self, set: &Input, stage: u8, offers: &mut Offers) {
         if !offers.partial().is_empty() {
             let partial = offers.partial().to_vec();
-            self.for_each_gather(set, &partial, stage, offers, &mut |path, offers| offers.push(*path));
+            self.for_each_gather(set, &partial, stage, offers, &mut |path, offers| {
+                offers.push(*path)
+            });
         }
     }
 
     /// Gathers some partial paths: as they are, and in the order that is wanted.
-    pub(super) fn for_each_gather(&self, set: &Input, partial: &[Path], stage: u8, offers: &mut Offers, visit: Visit) {
+    pub(super) fn for_each_gather(
+        &self,
+        set: &Input,
+        partial: &[Path],
+        stage: u8,
+        offers: &mut Offers,
+        visit: Visit,
+    ) {
         if let Some(cheapest) = partial.first() {
-            visit(&self.gathered(Operator::Gather, set, cheapest, stage), offers);
+            visit(
+                &self.gathered(Operator::Gather, set, cheapest, stage),
+                offers,
+            );
         }
         for path in partial.iter().filter(|path| !path.order.is_empty()) {
-            visit(&self.gathered(Operator::GatherMerge, set, path, stage), offers);
+            visit(
+                &self.gathered(Operator::GatherMerge, set, path, stage),
+                offers,
+            );
         }
         // Above the joins, every key has been computed.
-        let order = if stage > 1 { self.upper.gathered_order(stage) } else { self.orders.wanted_of(set.set) };
+        let order = if stage > 1 {
+            self.upper.gathered_order(stage)
+        } else {
+            self.orders.wanted_of(set.set)
+        };
         self.for_each_sorted_gather(set, partial, order, (stage, 0), offers, visit);
     }
 
@@ -46,7 +65,10 @@ impl Planner {
         for path in partial.iter().filter(|path| !path.order.satisfies(order)) {
             if let Some(sorted) = self.in_order(path, &partial[0], order, stage, bound) {
                 let sorted = offers.store(sorted);
-                visit(&self.gathered(Operator::GatherMerge, set, &sorted, stage), offers);
+                visit(
+                    &self.gathered(Operator::GatherMerge, set, &sorted, stage),
+                    offers,
+                );
             }
         }
     }
@@ -55,7 +77,11 @@ impl Planner {
         let path = Path {
             stage,
             choice: if stage > 1 { ROWS_OF_WORKERS } else { 0 },
-            order: if operator == Operator::Gather { Order::NONE } else { input.order },
+            order: if operator == Operator::Gather {
+                Order::NONE
+            } else {
+                input.order
+            },
             workers: 0,
             needs_leader: true,
             ..input.under(operator)
@@ -71,15 +97,40 @@ impl Planner {
         };
         bill.give(rows);
         bill.stream(INPUT, input);
-        bill.spend(When::Startup, "start the workers", 1.0, prices.parallel_setup);
-        bill.spend(When::Run, "pass the rows to the leader", rows, prices.parallel_row);
+        bill.spend(
+            When::Startup,
+            "start the workers",
+            1.0,
+            prices.parallel_setup,
+        );
+        bill.spend(
+            When::Run,
+            "pass the rows to the leader",
+            rows,
+            prices.parallel_row,
+        );
         if path.operator == Operator::GatherMerge {
             let streams = f64::from(input.workers) + 1.0;
             let comparisons = 2.0 * libm::log2(streams);
             bill.count_disabled(u32::from(!prices.settings.enable_gathermerge));
-            bill.spend(When::Startup, "compare the first rows", streams * comparisons, prices.operator);
-            bill.spend(When::Run, "merge the workers' rows", rows * (comparisons + 1.0), prices.operator);
-            bill.spend(When::Run, "wait for the slowest worker", 0.05 * rows, prices.parallel_row);
+            bill.spend(
+                When::Startup,
+                "compare the first rows",
+                streams * comparisons,
+                prices.operator,
+            );
+            bill.spend(
+                When::Run,
+                "merge the workers' rows",
+                rows * (comparisons + 1.0),
+                prices.operator,
+            );
+            bill.spend(
+                When::Run,
+                "wait for the slowest worker",
+                0.05 * rows,
+                prices.parallel_row,
+            );
         }
     }
 }

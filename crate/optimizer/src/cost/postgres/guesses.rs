@@ -14,12 +14,20 @@ pub fn guess(plan: &Plan, children: Vec<Node>, rows: f64, settings: &PostgresSet
     let all_rows = children.iter().map(|child| child.rows).sum();
     let node = |operator, children, rows| priced(&prices, operator, children, rows);
     match &plan.op {
-        Op::SetOperation(set) if set.recursive.is_some() => node(Operator::RecursiveUnion, children, rows),
-        Op::SetOperation(set) if set.kind != SetKind::Union => node(Operator::SetOperation(set.kind), children, rows),
+        Op::SetOperation(set) if set.recursive.is_some() => {
+            node(Operator::RecursiveUnion, children, rows)
+        }
+        Op::SetOperation(set) if set.kind != SetKind::Union => {
+            node(Operator::SetOperation(set.kind), children, rows)
+        }
         Op::SetOperation(set) if set.all => node(Operator::Append, children, all_rows),
         Op::SetOperation(_) => {
             let appended = node(Operator::Append, children, all_rows);
-            node(Operator::Aggregate(Strategy::Hashed, Phase::Simple), vec![appended], rows)
+            node(
+                Operator::Aggregate(Strategy::Hashed, Phase::Simple),
+                vec![appended],
+                rows,
+            )
         }
         Op::Join(join) => {
             let mut node = node(Operator::Join(JoinMethod::Hash), children, rows);
@@ -31,7 +39,14 @@ pub fn guess(plan: &Plan, children: Vec<Node>, rows: f64, settings: &PostgresSet
                 JoinKind::Anti | JoinKind::NullAwareAnti => JoinType::Anti,
                 JoinKind::Left | JoinKind::Single | JoinKind::Mark(_) => JoinType::Left,
             });
-            add_conditions(&mut node, "Join Filter", join.conditions.iter().chain(&join.test).map(|it| it.expr.clone()));
+            add_conditions(
+                &mut node,
+                "Join Filter",
+                join.conditions
+                    .iter()
+                    .chain(&join.test)
+                    .map(|it| it.expr.clone()),
+            );
             node
         }
         _ => node(Operator::Limit, children, rows),
@@ -43,11 +58,20 @@ fn priced(prices: &Prices, operator: Operator, children: Vec<Node>, rows: f64) -
     let streams = operator == Operator::Append;
     let price = |bill: &mut Bill| {
         for (position, child) in children.iter().enumerate() {
-            let early = if streams { child.cost.startup * f64::from(position == 0) } else { child.cost.total };
+            let early = if streams {
+                child.cost.startup * f64::from(position == 0)
+            } else {
+                child.cost.total
+            };
             bill.count_disabled(child.cost.disabled);
             bill.spend_amount(When::Startup, "start an input", 1.0, early);
             bill.spend_amount(When::Run, "run it", 1.0, child.cost.total - early);
-            bill.spend(When::Run, "handle its rows", child.rows * if streams { 0.5 } else { 1.0 }, prices.row);
+            bill.spend(
+                When::Run,
+                "handle its rows",
+                child.rows * if streams { 0.5 } else { 1.0 },
+                prices.row,
+            );
         }
     };
     Node {

@@ -37,7 +37,9 @@ impl Keys {
     pub fn new(setup: &Setup) -> Keys {
         let class = |class: usize| {
             let members = setup.orders.members(class as SortClass);
-            members.map(|(expr, relations)| Key::new(setup, expr, relations)).collect()
+            members
+                .map(|(expr, relations)| Key::new(setup, expr, relations))
+                .collect()
         };
         Keys((0..setup.orders.count()).map(class).collect())
     }
@@ -60,7 +62,8 @@ pub fn groups(keys: &[&Key], rows: f64) -> f64 {
     for (position, first) in keys.iter().enumerate() {
         let is_beside = |key: &&&Key| key.relations == first.relations;
         if keys[..position].iter().find(is_beside).is_none() {
-            let distinct: SmallVec<[f64; 4]> = keys.iter().filter(is_beside).map(|it| it.groups).collect();
+            let distinct: SmallVec<[f64; 4]> =
+                keys.iter().filter(is_beside).map(|it| it.groups).collect();
             product *= whole_rows(groups_of_table(&distinct, first.rows, first.filtered_rows));
         }
     }
@@ -82,7 +85,13 @@ impl Key {
             width: setup.expressions.width(expr),
             commonest: column.common.first().map_or(0.0, |it| it.fraction),
             statistics: column.stored.and_then(|it| {
-                setup.env.statistics.table(it.table)?.columns.get(it.position).cloned()
+                setup
+                    .env
+                    .statistics
+                    .table(it.table)?
+                    .columns
+                    .get(it.position)
+                    .cloned()
             }),
             leads_index: column.leads_index,
         };
@@ -90,7 +99,11 @@ impl Key {
             key.filtered_rows = setup.pairs.rows(relations).min(key.rows);
         }
         key.groups = key.distinct;
-        if column.distinct.is_none() && expr.as_column().is_none_or(|it| block.relation_of(it).is_none()) {
+        if column.distinct.is_none()
+            && expr
+                .as_column()
+                .is_none_or(|it| block.relation_of(it).is_none())
+        {
             key.groups = setup.combinations(std::slice::from_ref(expr));
             (key.rows, key.filtered_rows) = (f64::MAX, f64::MAX);
         }
@@ -112,6 +125,12 @@ impl Key {
     /// The share of its rows that pass `key comparison value`.
     pub fn share(&self, comparison: Comparison, value: &Value) -> Option<f64> {
         let statistics = self.statistics.as_deref()?;
-        Some(share_in_range(statistics, self.nulls, self.leads_index, comparison, value))
+        Some(share_in_range(
+            statistics,
+            self.nulls,
+            self.leads_index,
+            comparison,
+            value,
+        ))
     }
 }

@@ -183,7 +183,7 @@ impl Coster for Planner {
             Operator::Materialize => join::price_materialize(&self.prices, input, bill),
             Operator::Memoize => self.price_memoize(input, bill),
             _ if path.stage == 0 => self.price_deduplication(path, input, bill),
-            _ => upper::price(self, path, input, bill),
+            _ => upper::price(self, set, path, input, bill),
         }
     }
 

@@ -25,7 +25,13 @@ pub struct Orders {
 impl Orders {
     pub fn new(block: &JoinBlock, clauses: &Rc<Clauses>) -> Orders {
         let classes = clauses.classes.iter();
-        let joined = classes.map(|it| if it.makes_joins() { it.relations } else { RelSet::EMPTY });
+        let joined = classes.map(|it| {
+            if it.makes_joins() {
+                it.relations
+            } else {
+                RelSet::EMPTY
+            }
+        });
         let mut partners: Vec<RelSet> = joined.collect();
         for (_, clause) in clauses.loose() {
             for side in clause.sides.iter().flatten() {
@@ -48,7 +54,10 @@ impl Orders {
 
     pub fn class_of(&self, expr: &Expr) -> Option<SortClass> {
         self.clauses.class_of(expr).or_else(|| {
-            let position = self.others.iter().position(|(other, _)| is_same(other, expr))?;
+            let position = self
+                .others
+                .iter()
+                .position(|(other, _)| is_same(other, expr))?;
             Some((self.clauses.classes.len() + position) as SortClass)
         })
     }
@@ -71,7 +80,9 @@ impl Orders {
             relations = RelSet(u64::MAX);
         }
         let class = match self.class_of(&key.expr) {
-            Some(class) if self.is_constant(class) && relations.is_subset(self.unpadded) => return None,
+            Some(class) if self.is_constant(class) && relations.is_subset(self.unpadded) => {
+                return None;
+            }
             Some(class) => class,
             None => {
                 self.others.push((uncast(&key.expr).clone(), relations));
@@ -93,7 +104,10 @@ impl Orders {
     pub fn deciding(&mut self, block: &JoinBlock, keys: &[SortKey]) -> (Vec<Expr>, Order) {
         let (mut exprs, mut found) = (Vec::new(), Vec::<OrderKey>::new());
         for key in keys {
-            if let Some(own) = self.key(block, key).filter(|own| found.iter().all(|it| it.class != own.class)) {
+            if let Some(own) = self
+                .key(block, key)
+                .filter(|own| found.iter().all(|it| it.class != own.class))
+            {
                 exprs.push(key.expr.clone());
                 found.push(own);
             }
@@ -104,7 +118,10 @@ impl Orders {
     /// A class's expressions, each with the relations that it reads.
     pub fn members(&self, class: SortClass) -> impl Iterator<Item = (&Expr, RelSet)> {
         let (class, joined) = (usize::from(class), &self.clauses.classes);
-        let members = joined.get(class).into_iter().flat_map(|class| &class.members);
+        let members = joined
+            .get(class)
+            .into_iter()
+            .flat_map(|class| &class.members);
         let other = class.checked_sub(joined.len()).map(|at| &self.others[at]);
         let members = members.map(|member| (&member.expr, member.relations));
         members.chain(other.map(|(expr, relations)| (expr, *relations)))
@@ -137,7 +154,12 @@ impl Orders {
         let mut keys = order.keys().take_while(can_merge).count();
         keys = keys.max(order.shared(self.wanted));
         for unordered in self.in_any_order.iter().filter(|it| !it.is_empty()) {
-            keys = keys.max(order.keys().take_while(|&key| unordered.keys().any(|it| it == key)).count());
+            keys = keys.max(
+                order
+                    .keys()
+                    .take_while(|&key| unordered.keys().any(|it| it == key))
+                    .count(),
+            );
         }
         order.prefix(keys)
     }

@@ -91,10 +91,22 @@ impl Prices {
 
     /// Evaluates expressions for some rows, and prepares them first.
     #[inline]
-    pub fn evaluate(&self, bill: &mut Bill, when: When, purpose: &'static str, rows: f64, work: Work) {
+    pub fn evaluate(
+        &self,
+        bill: &mut Bill,
+        when: When,
+        purpose: &'static str,
+        rows: f64,
+        work: Work,
+    ) {
         bill.spend(when, purpose, rows * work.operators, self.operator);
         if work.subplans > 0.0 || work.setup > 0.0 {
-            bill.spend_amount(When::Startup, "prepare a list or a subquery", 1.0, work.setup);
+            bill.spend_amount(
+                When::Startup,
+                "prepare a list or a subquery",
+                1.0,
+                work.setup,
+            );
             bill.spend_amount(when, "run a subquery for each row", rows, work.subplans);
         }
     }
@@ -107,7 +119,14 @@ pub trait Spend {
     fn spend_amount(&mut self, when: When, purpose: &'static str, times: f64, amount: f64);
 
     /// Spends `amount`, which is all or a part of an input's cost.
-    fn spend_on(&mut self, when: When, purpose: &'static str, times: f64, amount: f64, input: &Path);
+    fn spend_on(
+        &mut self,
+        when: When,
+        purpose: &'static str,
+        times: f64,
+        amount: f64,
+        input: &Path,
+    );
 
     /// Starts an input, and reads it as rows are wanted.
     #[inline]
@@ -152,7 +171,14 @@ impl Spend for Bill {
     }
 
     #[inline(always)]
-    fn spend_on(&mut self, when: When, purpose: &'static str, times: f64, amount: f64, input: &Path) {
+    fn spend_on(
+        &mut self,
+        when: When,
+        purpose: &'static str,
+        times: f64,
+        amount: f64,
+        input: &Path,
+    ) {
         self.write(Term {
             input: Some(input.id),
             ..term(when, purpose, times, amount)

@@ -64,8 +64,13 @@ impl<'a, 'env> Setup<'a, 'env> {
 
     /// The share of a table's rows that pass conditions which the query does not have as its filters.
     pub fn share_of(&self, scan: &Scan, conditions: &[Expr]) -> f64 {
-        let conditions: Vec<Predicate> = conditions.iter().cloned().map(Predicate::unwritten).collect();
-        self.estimator.share_passing(scan, &conditions.iter().collect::<Vec<_>>())
+        let conditions: Vec<Predicate> = conditions
+            .iter()
+            .cloned()
+            .map(Predicate::unwritten)
+            .collect();
+        self.estimator
+            .share_passing(scan, &conditions.iter().collect::<Vec<_>>())
     }
 
     /// How often a scan of `set` is expected to run inside a loop over `outer`: once for each row of the
@@ -77,23 +82,42 @@ impl<'a, 'env> Setup<'a, 'env> {
             };
             let semi_joins = self.block.operators.iter().filter(is_around);
             let own = self.pairs.rows(RelSet::single(relation));
-            semi_joins.map(|it| self.distinct_keys(it)).fold(own, f64::min)
+            semi_joins
+                .map(|it| self.distinct_keys(it))
+                .fold(own, f64::min)
         };
-        outer.iter().map(rows).reduce(f64::min).unwrap_or(1.0).max(1.0)
+        outer
+            .iter()
+            .map(rows)
+            .reduce(f64::min)
+            .unwrap_or(1.0)
+            .max(1.0)
     }
 
     /// The distinct keys of a semi join's right side, if it had rows enough for them all.
     pub fn distinct_keys(&self, semi_join: &BlockOperator) -> f64 {
-        let rows = semi_join.right.iter().map(|it| self.pairs.rows(RelSet::single(it)));
-        whole_rows(self.combinations(&semi_join.distinct_keys).min(rows.product()))
+        let rows = semi_join
+            .right
+            .iter()
+            .map(|it| self.pairs.rows(RelSet::single(it)));
+        whole_rows(
+            self.combinations(&semi_join.distinct_keys)
+                .min(rows.product()),
+        )
     }
 
     /// The groups that some expressions of the block's columns make, if there are rows enough.
     pub fn combinations(&self, keys: &[Expr]) -> f64 {
-        let keys: Vec<Expr> = keys.iter().flat_map(|key| self.level.sources_of(key)).collect();
+        let keys: Vec<Expr> = keys
+            .iter()
+            .flat_map(|key| self.level.sources_of(key))
+            .collect();
         // A semi join hides its right side's columns.
         let has_all = &mut |plan: &Plan| keys.iter().all(|key| key.reads_only(plan.output()));
-        self.estimator.combinations(self.block.root.find(has_all).unwrap_or(&self.block.root), &keys)
+        self.estimator.combinations(
+            self.block.root.find(has_all).unwrap_or(&self.block.root),
+            &keys,
+        )
     }
 }
 
@@ -109,5 +133,8 @@ fn pages_of(env: Environment, relation: &Plan) -> f64 {
         Op::Filter(filters) => filters.iter().collect(),
         _ => Vec::new(),
     };
-    surviving_partitions(env, scan, &filters).iter().map(pages).sum()
+    surviving_partitions(env, scan, &filters)
+        .iter()
+        .map(pages)
+        .sum()
 }

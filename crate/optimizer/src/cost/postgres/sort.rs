@@ -16,8 +16,19 @@ impl Planner {
     }
 
     #[inline]
-    pub(super) fn sorted_by(&self, input: &Path, order: Order, stage: u8, bound: u64, is_incremental: bool) -> Path {
-        let operator = if is_incremental { Operator::IncrementalSort } else { Operator::Sort };
+    pub(super) fn sorted_by(
+        &self,
+        input: &Path,
+        order: Order,
+        stage: u8,
+        bound: u64,
+        is_incremental: bool,
+    ) -> Path {
+        let operator = if is_incremental {
+            Operator::IncrementalSort
+        } else {
+            Operator::Sort
+        };
         let path = Path {
             order,
             stage,
@@ -34,7 +45,14 @@ impl Planner {
     }
 
     /// A path in some order. Only the cheapest is worth sorting from scratch.
-    pub(super) fn in_order(&self, path: &Path, cheapest: &Path, order: Order, stage: u8, bound: u64) -> Option<Path> {
+    pub(super) fn in_order(
+        &self,
+        path: &Path,
+        cheapest: &Path,
+        order: Order,
+        stage: u8,
+        bound: u64,
+    ) -> Option<Path> {
         if path.order.satisfies(order) {
             return Some(*path);
         }
@@ -48,20 +66,55 @@ impl Planner {
         bill.consume("produce the input", input);
         let sort = Sort::new(&self.prices, input.rows, input.width, bound);
         sort.price(&self.prices, When::Startup, 1.0, bill);
-        bill.spend(When::Run, "hand the sorted rows on", input.rows.max(2.0), self.prices.operator);
+        bill.spend(
+            When::Run,
+            "hand the sorted rows on",
+            input.rows.max(2.0),
+            self.prices.operator,
+        );
     }
 
     pub(super) fn price_incremental_sort(&self, path: &Path, input: &Path, bill: &mut Bill) {
         let (prices, rows) = (&self.prices, input.rows.max(2.0));
-        let runs = self.keys.groups_by(path.order.prefix(input.order.shared(path.order)), rows);
-        bill.spend_on(When::Startup, "start the input", 1.0, input.cost.startup, input);
-        bill.spend_on(When::Startup, "read its first run", 1.0 / runs, input.cost.run(), input);
-        bill.spend_on(When::Run, "read the other runs", 1.0 - 1.0 / runs, input.cost.run(), input);
+        let runs = self
+            .keys
+            .groups_by(path.order.prefix(input.order.shared(path.order)), rows);
+        bill.spend_on(
+            When::Startup,
+            "start the input",
+            1.0,
+            input.cost.startup,
+            input,
+        );
+        bill.spend_on(
+            When::Startup,
+            "read its first run",
+            1.0 / runs,
+            input.cost.run(),
+            input,
+        );
+        bill.spend_on(
+            When::Run,
+            "read the other runs",
+            1.0 - 1.0 / runs,
+            input.cost.run(),
+            input,
+        );
         let sort = Sort::new(prices, rows / runs, input.width, path.choice as f64);
         sort.price(prices, When::Startup, 1.0, bill);
         sort.price(prices, When::Run, runs - 1.0, bill);
-        bill.spend(When::Run, "hand the sorted rows on", runs * (rows / runs).max(2.0), prices.operator);
-        bill.spend(When::Run, "find where each run ends", rows + 2.0 * runs, prices.row);
+        bill.spend(
+            When::Run,
+            "hand the sorted rows on",
+            runs * (rows / runs).max(2.0),
+            prices.operator,
+        );
+        bill.spend(
+            When::Run,
+            "find where each run ends",
+            rows + 2.0 * runs,
+            prices.row,
+        );
     }
 }
 
@@ -85,7 +138,9 @@ impl Sort {
         if kept_size > memory {
             // Each run that is merged needs 32 pages of its own, and two for its tape.
             let fan_in = (memory / (34.0 * PAGE_BYTES)).floor().clamp(6.0, 500.0);
-            let passes = (libm::log(size / memory) / libm::log(fan_in)).ceil().max(1.0);
+            let passes = (libm::log(size / memory) / libm::log(fan_in))
+                .ceil()
+                .max(1.0);
             pages = 2.0 * (size / PAGE_BYTES).ceil() * passes;
         } else if rows > 2.0 * kept || size > memory {
             // A heap keeps only the best rows.
@@ -99,10 +154,25 @@ impl Sort {
 
     #[inline]
     fn price(&self, prices: &Prices, when: When, times: f64, bill: &mut Bill) {
-        bill.spend(when, "compare the rows", 2.0 * self.comparisons * times, prices.operator);
+        bill.spend(
+            when,
+            "compare the rows",
+            2.0 * self.comparisons * times,
+            prices.operator,
+        );
         if self.pages > 0.0 {
-            bill.spend(when, "write and merge runs that exceed work_mem", 0.75 * self.pages * times, prices.seq_page);
-            bill.spend(when, "seek between those runs", 0.25 * self.pages * times, prices.random_page);
+            bill.spend(
+                when,
+                "write and merge runs that exceed work_mem",
+                0.75 * self.pages * times,
+                prices.seq_page,
+            );
+            bill.spend(
+                when,
+                "seek between those runs",
+                0.25 * self.pages * times,
+                prices.random_page,
+            );
         }
     }
 }

@@ -46,17 +46,31 @@ impl Widths {
             }
         }
         for class in setup.clauses.classes.iter().filter(|it| it.makes_joins()) {
-            class.members.iter().for_each(|member| need(&member.expr, class.relations));
+            class
+                .members
+                .iter()
+                .for_each(|member| need(&member.expr, class.relations));
         }
-        for column in setup.level.leftovers.iter().filter(|&it| block.relation_of(it).is_some()) {
+        for column in setup
+            .level
+            .leftovers
+            .iter()
+            .filter(|&it| block.relation_of(it).is_some())
+        {
             need(&Expr::column(column, DataType::UNKNOWN), RelSet::EMPTY);
         }
         let carried = |relation: &crate::fork::Relation| {
-            let own = relation.plan.output().iter().filter(|it| needed.contains_key(it));
+            let own = relation
+                .plan
+                .output()
+                .iter()
+                .filter(|it| needed.contains_key(it));
             let columns: ColumnSet = own.collect();
             let uses = columns.iter().map(|column| &needed[&column]);
             Carried {
-                widths: uses.map(|(expr, until)| (setup.expressions.width(expr), *until)).collect(),
+                widths: uses
+                    .map(|(expr, until)| (setup.expressions.width(expr), *until))
+                    .collect(),
                 columns,
             }
         };
@@ -70,8 +84,11 @@ impl Widths {
     }
 
     pub fn of(&self, set: RelSet) -> f64 {
-        let columns = set.iter().flat_map(|relation| &self.relations[relation].widths);
-        let carried = columns.filter(|(_, until)| set.is_single() || *until == ABOVE || !until.is_subset(set));
+        let columns = set
+            .iter()
+            .flat_map(|relation| &self.relations[relation].widths);
+        let carried = columns
+            .filter(|(_, until)| set.is_single() || *until == ABOVE || !until.is_subset(set));
         carried.map(|(width, _)| width).sum()
     }
 }
@@ -84,7 +101,8 @@ pub fn of_columns(env: Environment, block: &JoinBlock, level: &Level) -> FxHashM
     for operator in operators.into_iter().rev() {
         match operator {
             Op::Scan(scan) => {
-                let width = |&(column, position)| (column, column_width(env, &scan.table, position));
+                let width =
+                    |&(column, position)| (column, column_width(env, &scan.table, position));
                 widths.extend(scan.columns.iter().map(width));
             }
             Op::Project(items) => pass_on(items, &mut widths),
@@ -92,19 +110,28 @@ pub fn of_columns(env: Environment, block: &JoinBlock, level: &Level) -> FxHashM
                 groups, aggregates, ..
             }) => {
                 pass_on(groups, &mut widths);
-                widths.extend(aggregates.iter().map(|call| (call.column, aggregate_width(call))));
+                widths.extend(
+                    aggregates
+                        .iter()
+                        .map(|call| (call.column, aggregate_width(call))),
+                );
             }
             _ => {}
         }
     }
-    let calls = level.grouping.iter().flat_map(|grouping| &grouping.aggregates);
+    let calls = level
+        .grouping
+        .iter()
+        .flat_map(|grouping| &grouping.aggregates);
     widths.extend(calls.map(|call| (call.column, aggregate_width(call))));
     widths
 }
 
 fn pass_on(items: &[Assignment], widths: &mut FxHashMap<ColumnId, f64>) {
     for Assignment { column, expr } in items {
-        let known = expr.as_column().and_then(|source| widths.get(&source).copied());
+        let known = expr
+            .as_column()
+            .and_then(|source| widths.get(&source).copied());
         widths.insert(*column, known.unwrap_or_else(|| type_width(expr.ty)));
     }
 }

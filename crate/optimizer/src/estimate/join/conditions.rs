@@ -1,6 +1,5 @@
 //! Sorts the conditions of inner joins into equality classes and others.
 
-
 use super::{Factor, JoinCondition, Joins, Member, members};
 use crate::estimate::column::plain_column;
 use crate::estimate::condition::equal_sides;
@@ -36,7 +35,10 @@ impl<'j> Conditions<'j> {
         let mut merged = EqualityClasses::default();
         let (mut classes, mut others, mut stated_columns) = (Vec::new(), Vec::new(), Vec::new());
         for condition in &joins.conditions {
-            let stated = cx.stated_join_selectivity(&joins.plans(condition.relations), &condition.predicate.expr);
+            let stated = cx.stated_join_selectivity(
+                &joins.plans(condition.relations),
+                &condition.predicate.expr,
+            );
             if stated.is_some() {
                 // One statement covers every condition on those columns.
                 let columns = condition.predicate.expr.columns();

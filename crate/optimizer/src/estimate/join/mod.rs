@@ -136,11 +136,15 @@ impl BlockEstimator {
         let mut factors = Factors::default();
         factors.fixed.reserve(2 * joins.relations.len() + 2);
         for (index, relation) in joins.relations.iter().enumerate() {
-            factors.fixed.push(Factor::times(1 << index, cx.relation_rows(relation)));
+            factors
+                .fixed
+                .push(Factor::times(1 << index, cx.relation_rows(relation)));
         }
         match pairs {
             Some(_) => factors.fixed.extend(correlation::across(cx, joins)),
-            None => cx.model.join_factors(cx, Conditions::of(cx, joins), &mut factors),
+            None => cx
+                .model
+                .join_factors(cx, Conditions::of(cx, joins), &mut factors),
         }
 
         let mut block = BlockEstimator {
@@ -159,7 +163,12 @@ impl BlockEstimator {
                 1e-30
             },
         };
-        for join in joins.non_inner.iter().filter(|_| block.pairs.is_none()).collect::<Vec<_>>() {
+        for join in joins
+            .non_inner
+            .iter()
+            .filter(|_| block.pairs.is_none())
+            .collect::<Vec<_>>()
+        {
             let sides = [join.left, join.right].map(|side| block.careful_product(side).max(1e-200));
             let factor = non_inner::factor(cx, joins, join, sides);
             block.factors.fixed.push(factor);
@@ -288,7 +297,9 @@ impl BlockEstimator {
     fn careful_product(&self, set: u64) -> f64 {
         if let Some(pairs) = &self.pairs {
             let stated = self.fixed_factors(set).skip(set.count_ones() as usize);
-            return stated.fold(pairs.rows(RelSet(set)), |rows, factor| rows * factor.ratio().value());
+            return stated.fold(pairs.rows(RelSet(set)), |rows, factor| {
+                rows * factor.ratio().value()
+            });
         }
         let (mut fraction, mut exponent) = (1.0, 0);
         let mut multiply = |ratio: Ratio| {
@@ -334,7 +345,11 @@ impl BlockEstimator {
     fn explained_product(&self, cx: &PlanEstimator, set: u64) -> Figure {
         if let Some(pairs) = &self.pairs {
             let figure = pairs.figure(cx, RelSet(set), &|side| self.figure(cx, side.0));
-            return figure.then(self.rounded(self.careful_product(set)), "corrected by what was stated", &[]);
+            return figure.then(
+                self.rounded(self.careful_product(set)),
+                "corrected by what was stated",
+                &[],
+            );
         }
         let classes = self.factors.classes.iter().filter(|class| class.links(set));
         let mut varying: Vec<Factor> = classes.map(|class| class.factor(cx, set)).collect();

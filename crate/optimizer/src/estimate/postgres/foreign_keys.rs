@@ -37,7 +37,9 @@ pub fn key_joins(cx: &PlanEstimator, block: &JoinBlock, clauses: &Clauses) -> Ve
     let scans = scans.filter(|(_, scan)| scan.table.partitioning.is_none());
     for (from, source) in scans.clone() {
         for key in &source.table.foreign_keys {
-            let targets = scans.clone().filter(|(to, it)| *to != from && it.table.id == key.table);
+            let targets = scans
+                .clone()
+                .filter(|(to, it)| *to != from && it.table.id == key.table);
             for (to, target) in targets {
                 let rows = cx.table_rows(key.table).max(1.0);
                 let mut join = KeyJoin {
@@ -69,13 +71,22 @@ fn column_at(scan: &Scan, position: usize) -> Option<Expr> {
 
 impl KeyJoin {
     /// Notes what equates a column with the one that it refers to. False if nothing does.
-    fn link(&mut self, cx: &PlanEstimator, block: &JoinBlock, clauses: &Clauses, [a, b]: [Expr; 2]) -> bool {
+    fn link(
+        &mut self,
+        cx: &PlanEstimator,
+        block: &JoinBlock,
+        clauses: &Clauses,
+        [a, b]: [Expr; 2],
+    ) -> bool {
         let plans = block.plans(self.from | self.to);
         let equality = Expr::compare(plan::Comparison::Equal, a.clone(), b.clone());
         if cx.stated_join_selectivity(&plans, &equality).is_some() {
             return false;
         }
-        if let Some(class) = clauses.class_of(&a).filter(|&it| Some(it) == clauses.class_of(&b)) {
+        if let Some(class) = clauses
+            .class_of(&a)
+            .filter(|&it| Some(it) == clauses.class_of(&b))
+        {
             if !clauses.classes[usize::from(class)].is_constant {
                 self.links.push(Link::Class(class));
                 return true;
@@ -89,20 +100,31 @@ impl KeyJoin {
             return true;
         }
         let equates = |sides: &[crate::fork::Side; 2]| {
-            [&a, &b].iter().all(|end| sides.iter().any(|side| side.expr == **end))
+            [&a, &b]
+                .iter()
+                .all(|end| sides.iter().any(|side| side.expr == **end))
         };
-        let found = clauses.loose().find(|(_, it)| it.sides.as_ref().is_some_and(equates));
+        let found = clauses
+            .loose()
+            .find(|(_, it)| it.sides.as_ref().is_some_and(equates));
         self.links.extend(found.map(|(id, _)| Link::Clause(id)));
         found.is_some()
     }
 
     /// If a pair's clauses follow this key, takes them out of `remaining` and gives their selectivity together.
     #[inline]
-    pub fn take_clauses(&self, pair: &Pair, remaining: &mut ClauseIds, clauses: &Clauses) -> Option<f64> {
+    pub fn take_clauses(
+        &self,
+        pair: &Pair,
+        remaining: &mut ClauseIds,
+        clauses: &Clauses,
+    ) -> Option<f64> {
         let points_right = self.from.is_subset(pair.left) && self.to.is_subset(pair.right);
         let points_left = self.from.is_subset(pair.right) && self.to.is_subset(pair.left);
         let selectivity = match pair.kind {
-            EdgeKind::Semi | EdgeKind::Anti if points_right && pair.right.is_single() => self.surviving,
+            EdgeKind::Semi | EdgeKind::Anti if points_right && pair.right.is_single() => {
+                self.surviving
+            }
             EdgeKind::Semi | EdgeKind::Anti => return None,
             _ if points_right || points_left => self.selectivity,
             _ => return None,
@@ -125,7 +147,11 @@ impl KeyJoin {
         let figure = if selectivity == self.selectivity {
             cx.figure(selectivity, "1 ÷ {} rows", &[1.0 / selectivity])
         } else {
-            cx.figure(selectivity, "the share of its rows that pass its filters", &[])
+            cx.figure(
+                selectivity,
+                "the share of its rows that pass its filters",
+                &[],
+            )
         };
         figure
             .assuming("Each row finds exactly one row of the key's table.")

@@ -22,8 +22,16 @@ pub fn narrowest_range(cx: &PlanEstimator) -> f64 {
 
 pub fn range(cx: &PlanEstimator, column: &Column, bound: Bound) -> Option<Figure> {
     let statistics = readable(cx, column)?;
-    let Bound { comparison, value, .. } = bound;
-    let [common, other, share] = parts(statistics, column.null_fraction(), column.leads_index, comparison, value);
+    let Bound {
+        comparison, value, ..
+    } = bound;
+    let [common, other, share] = parts(
+        statistics,
+        column.null_fraction(),
+        column.leads_index,
+        comparison,
+        value,
+    );
     let selectivity = common + other * share;
     let figure = if statistics.buckets() > 0 && statistics.common.is_empty() && other == 1.0 {
         cx.figure(selectivity, "{} of the histogram", &[share])
@@ -38,25 +46,53 @@ pub fn range(cx: &PlanEstimator, column: &Column, bound: Bound) -> Option<Figure
 }
 
 /// The same as a bare number.
-pub fn share_in_range(statistics: &ColumnStatistics, nulls: f64, has_true_ends: bool, comparison: Comparison, value: &Value) -> f64 {
+pub fn share_in_range(
+    statistics: &ColumnStatistics,
+    nulls: f64,
+    has_true_ends: bool,
+    comparison: Comparison,
+    value: &Value,
+) -> f64 {
     let [common, other, share] = parts(statistics, nulls, has_true_ends, comparison, value);
     common + other * share
 }
 
 /// The share of rows that pass and hold common values, that of the rows in the histogram, and how many of those pass.
-fn parts(statistics: &ColumnStatistics, nulls: f64, has_true_ends: bool, comparison: Comparison, value: &Value) -> [f64; 3] {
-    let passing = statistics.common.iter().filter(|it| comparison.holds(it.value.cmp(value)));
+fn parts(
+    statistics: &ColumnStatistics,
+    nulls: f64,
+    has_true_ends: bool,
+    comparison: Comparison,
+    value: &Value,
+) -> [f64; 3] {
+    let passing = statistics
+        .common
+        .iter()
+        .filter(|it| comparison.holds(it.value.cmp(value)));
     let share = match has_true_ends && statistics.buckets() > 0 {
         true => unclamped_share(statistics, true, comparison, value).clamp(0.0, 1.0),
         false => histogram_share(statistics, comparison, value).unwrap_or(0.5),
     };
     let common = passing.fold(0.0, |sum, it| sum + it.fraction);
-    [common, (1.0 - nulls - statistics.common_fraction()).max(0.0), share]
+    [
+        common,
+        (1.0 - nulls - statistics.common_fraction()).max(0.0),
+        share,
+    ]
 }
 
-fn unclamped_share(statistics: &ColumnStatistics, has_true_ends: bool, comparison: Comparison, value: &Value) -> f64 {
+fn unclamped_share(
+    statistics: &ColumnStatistics,
+    has_true_ends: bool,
+    comparison: Comparison,
+    value: &Value,
+) -> f64 {
     let below = share_below(statistics, has_true_ends, comparison, value);
-    if is_lower_bound(comparison) { 1.0 - below } else { below }
+    if is_lower_bound(comparison) {
+        1.0 - below
+    } else {
+        below
+    }
 }
 
 /// The share of the histogram that satisfies an inequality.
@@ -75,7 +111,12 @@ pub fn histogram_share(
 }
 
 /// The share of the histogram below the place where the comparison cuts it.
-fn share_below(statistics: &ColumnStatistics, has_true_ends: bool, comparison: Comparison, value: &Value) -> f64 {
+fn share_below(
+    statistics: &ColumnStatistics,
+    has_true_ends: bool,
+    comparison: Comparison,
+    value: &Value,
+) -> f64 {
     let (histogram, last) = (&statistics.histogram, statistics.buckets());
     let mut bounds: Vec<&Value> = histogram.iter().collect();
     // PostgreSQL asks an index for the true ends. The nearest that we know of may be among the common values.

@@ -83,7 +83,8 @@ pub fn semi_join_selectivity(cx: &PlanEstimator, join: &SemiJoin) -> Figure {
             continue;
         }
         // No more rows match than the inner join has.
-        found *= matched_share(&key.left, &key.right, join.right_rows).min(join.right_rows * key.selectivity);
+        found *= matched_share(&key.left, &key.right, join.right_rows)
+            .min(join.right_rows * key.selectivity);
     }
     join.matched(cx, found, 1.0)
 }
@@ -91,7 +92,10 @@ pub fn semi_join_selectivity(cx: &PlanEstimator, join: &SemiJoin) -> Figure {
 /// The share of the left's rows whose key is among `right_rows` rows of the right.
 pub fn matched_share(left: &Column, right: &Column, right_rows: f64) -> f64 {
     let most = right.filtered_rows().min(right_rows);
-    let offered = right.believed_distinct().unwrap_or(DEFAULT_DISTINCT).min(most);
+    let offered = right
+        .believed_distinct()
+        .unwrap_or(DEFAULT_DISTINCT)
+        .min(most);
     let shared = Shared::by(left, right, offered as usize);
     let rest = (1.0 - left.null_fraction() - shared.rows[0]).max(0.0);
     let is_guess = right.believed_distinct().is_none() && most > DEFAULT_DISTINCT;

@@ -8,7 +8,10 @@ mod join;
 pub mod like;
 pub mod pairs;
 
-use plan::{Comparison, Expr, IndexDefinition, IndexKey, IndexKind, Op, Plan, Scan, SetKind, Table, Value};
+use plan::{
+    Comparison, Expr, ExprKind, IndexDefinition, IndexKey, IndexKind, Op, Plan, ScalarFunction,
+    Scan, SetKind, Table, Value,
+};
 
 use super::column::thinned;
 use super::condition::{equal_sides, is_range};
@@ -17,8 +20,8 @@ use super::join::keys::{Keys, key_factors};
 
 use super::textbook::{filter, groups, operator, range};
 use super::{
-    Basis, Bound, Class, Column, Condition, Estimator, Factor, Figure, FilteredTable, Filters, Joins, Member,
-    PlanEstimator, Scope, SemiJoin, Shape, TableKeys, Textbook,
+    Basis, Bound, Class, Column, Condition, Estimator, Factor, Figure, FilteredTable, Filters,
+    Joins, Member, PlanEstimator, Scope, SemiJoin, Shape, TableKeys, Textbook,
 };
 use crate::properties::casts::is_same;
 use crate::properties::partitions::surviving_partitions;
@@ -48,22 +51,85 @@ impl Estimator for Postgres {
     }
 
     /// ANALYZE treats each expression that is indexed as a column.
-    fn expression<'a>(&self, cx: &PlanEstimator<'a>, scan: &Scan, expr: &Expr) -> Option<Column<'a>> {
+    fn expression<'a>(
+        &self,
+        cx: &PlanEstimator<'a>,
+        scan: &Scan,
+        expr: &Expr,
+    ) -> Option<Column<'a>> {
         let (table, rows) = (&scan.table, cx.table_rows(scan.table.id));
         let mut found = None;
-        for index in table.indexes.iter().filter(|index| index.predicate.is_none()) {
-            let is_wanted = |key: &IndexKey| key.position().is_none() && is_same(&normalized(&scan.in_query(&key.expr)), expr);
+        for index in table
+            .indexes
+            .iter()
+            .filter(|index| index.predicate.is_none())
+        {
+            let is_wanted = |key: &IndexKey| {
+                key.position().is_none() && is_same(&normalized(&scan.in_query(&key.expr)), expr)
+            };
             let Some(position) = index.keys.iter().position(is_wanted) else {
                 continue;
             };
-            let measured = cx.env.statistics.table(table.id).and_then(|it| it.index(&index.name)?.key(position));
+            let known = cx
+                .env
+                .statistics
+                .table(table.id)
+                .and_then(|it| it.index(&index.name));
+            let measured = known.and_then(|it| it.key(position));
             let column = found.get_or_insert_with(|| Column::computed(rows, None));
             column.unique |= index.is_unique && index.keys.len() == 1;
             column.leads_index |= position == 0;
             column.statistics = column.statistics.or(measured);
-            column.distinct = if column.unique { Some(rows) } else { column.statistics.and_then(|it| it.distinct) };
+            column.distinct = if column.unique {
+                Some(rows)
+            } else {
+                column.statistics.and_then(|it| it.distinct)
+            };
+            // Of an index that is only supposed, ANALYZE would most likely find that case tells no values apart.
+            if let (None, ExprKind::Call(ScalarFunction::Lower | ScalarFunction::Upper)) =
+                (known, &expr.kind)
+            {
+                column.distinct = column
+                    .distinct
+                    .or(cx.operand(Scope::Table(scan), &expr.args[0]).distinct);
+            }
         }
         Some(found?.with_nulls(cx).with_common_values(cx))
+    }
+
+    /// ANALYZE stores a count above a tenth of the rows as a share, which then applies to the rows that are left.
+    fn narrowed<'a>(
+        &self,
+        cx: &PlanEstimator<'a>,
+        mut column: Column<'a>,
+        plan: &Plan,
+    ) -> Column<'a> {
+        let rows = match cx.table(plan) {
+            Some(table) => {
+                let partitions = surviving_partitions(
+                    cx.env,
+                    table.scan(),
+                    &table.predicates().collect::<Vec<_>>(),
+                );
+                partitions
+                    .iter()
+                    .map(|it| cx.env.statistics.rows(it.table.id))
+                    .sum::<Option<f64>>()
+            }
+            None => {
+                column.source = None;
+                Some(cx.rows(plan))
+            }
+        };
+        let rows = rows.unwrap_or(column.rows);
+        if let Some(distinct) = column
+            .distinct
+            .as_mut()
+            .filter(|distinct| **distinct > 0.1 * column.rows)
+        {
+            *distinct = (*distinct * rows / column.rows.max(1.0)).round().max(1.0);
+        }
+        Column { rows, ..column }
     }
 
     /// It knows only that a single key is unique.
@@ -75,14 +141,26 @@ impl Estimator for Postgres {
     fn filtered_rows(&self, cx: &PlanEstimator, table: &FilteredTable) -> Figure {
         let (scan, filters) = (table.scan(), table.predicates().collect::<Vec<_>>());
         let is_measured = |partition: &Scan| cx.env.statistics.rows(partition.table.id).is_some();
-        let is_edited = table.filters.iter().any(|filter| filter.basis != Basis::Statistics);
-        let partitions = scan.table.partitioning.as_ref().map(|_| surviving_partitions(cx.env, scan, &filters));
-        let Some(partitions) = partitions.filter(|all| !is_edited && all.iter().all(is_measured)) else {
+        let is_edited = table
+            .filters
+            .iter()
+            .any(|filter| filter.basis != Basis::Statistics);
+        let partitions = scan
+            .table
+            .partitioning
+            .as_ref()
+            .map(|_| surviving_partitions(cx.env, scan, &filters));
+        let Some(partitions) = partitions.filter(|all| !is_edited && all.iter().all(is_measured))
+        else {
             return self.base().filtered_rows(cx, table);
         };
         let rows = |partition: &Scan| {
-            let (rows, share) = (cx.table_rows(partition.table.id), cx.share_passing(partition, &filters));
-            cx.rounded(cx.figure(rows * share, "{} × {}", &[rows, share])).named(|| &partition.table.name)
+            let (rows, share) = (
+                cx.table_rows(partition.table.id),
+                cx.share_passing(partition, &filters),
+            );
+            cx.rounded(cx.figure(rows * share, "{} × {}", &[rows, share]))
+                .named(|| &partition.table.name)
         };
         cx.sum(&partitions.iter().map(rows).collect::<Vec<_>>())
     }
@@ -211,12 +289,23 @@ impl Estimator for Postgres {
 /// It expects several columns of one table to be correlated.
 fn most_groups(distinct: &[f64], rows: f64) -> f64 {
     let largest = distinct.iter().copied().fold(1.0, f64::max);
-    if distinct.len() > 1 { (0.1 * rows).max(largest).min(rows) } else { rows }
+    if distinct.len() > 1 {
+        (0.1 * rows).max(largest).min(rows)
+    } else {
+        rows
+    }
 }
 
 /// The groups of some columns of one table, among the rows that its filters leave.
 pub fn groups_of_table(distinct: &[f64], rows: f64, filtered_rows: f64) -> f64 {
-    thinned(distinct.iter().product::<f64>().min(most_groups(distinct, rows)), rows, filtered_rows)
+    thinned(
+        distinct
+            .iter()
+            .product::<f64>()
+            .min(most_groups(distinct, rows)),
+        rows,
+        filtered_rows,
+    )
 }
 
 /// `var_eq_const`: the value's share if it is a common one, and otherwise an even share of the rest.

@@ -52,7 +52,12 @@ impl PairEstimator {
         for link in clauses.links() {
             link.iter().for_each(|member| neighbours[member] |= link);
         }
-        let own_rows = |number: usize| (RelSet::single(number), cx.relation_rows(&block.relations[number]).value);
+        let own_rows = |number: usize| {
+            (
+                RelSet::single(number),
+                cx.relation_rows(&block.relations[number]).value,
+            )
+        };
         let selectivity = |clause| selectivity(cx, block, clause);
         let mut estimator = PairEstimator {
             clauses: clauses.clone(),
@@ -93,8 +98,9 @@ impl PairEstimator {
             let [a, b] = [a, b].map(|side| cx.operand(Scope::Inputs(&plans), side));
             let share = match comparison {
                 // No more rows match than the inner join has.
-                Comparison::Equal => matched_share(&a, &b, right_rows)
-                    .min(right_rows * self.selectivities[id].value),
+                Comparison::Equal => {
+                    matched_share(&a, &b, right_rows).min(right_rows * self.selectivities[id].value)
+                }
                 // Some row of the right is sure to differ.
                 Comparison::NotEqual => 1.0 - a.null_fraction(),
                 _ => continue,
@@ -183,32 +189,49 @@ impl PairEstimator {
         }
     }
 
-    /// The search starts from the set's first relation, and always adds the first that it can.
+    /// The search adds one relation before it tries to pair two joins.
     fn first_pair(&self, set: RelSet) -> Pair {
-        let mut last = None;
-        for first in set.iter() {
-            let mut joined = RelSet::single(first);
+        let found = self.last_step(set);
+        let singly = |last: usize| {
+            let (last, rest) = (RelSet::single(last), set - RelSet::single(last));
+            let joint = self.graph.legal_joint(rest, last)?;
+            (self.neighbours[last.lowest()].intersects(rest) && self.last_step(rest).is_some())
+                .then_some((rest, last, joint))
+        };
+        let is_bushy =
+            found.is_some_and(|(left, right, _)| !left.is_single() && !right.is_single());
+        let sooner = set.iter().filter(|_| is_bushy).filter_map(singly).last();
+        // No search may make this set, but a user can ask about it.
+        let last = RelSet::single(set.highest());
+        let (left, right, joint) = sooner.or(found).unwrap_or((set - last, last, Joint::INNER));
+        self.pair(left, right, joint)
+    }
+
+    /// The search starts from the set's first relation, and always adds the first that it can.
+    fn last_step(&self, set: RelSet) -> Option<(RelSet, RelSet, Joint)> {
+        set.iter().find_map(|first| {
+            let (mut joined, mut last) = (RelSet::single(first), None);
             while let Some((next, joint)) = self.next_input(joined, set - joined) {
                 last = Some((joined, next, joint));
                 joined |= next;
             }
-            if joined == set && let Some((left, right, joint)) = last {
-                return self.pair(left, right, joint);
-            }
-        }
-        // No search makes this set, but a user may ask about it.
-        let last = RelSet::single(set.highest());
-        self.pair(set - last, last, Joint::INNER)
+            last.filter(|_| joined == set)
+        })
     }
 
     fn next_input(&self, joined: RelSet, rest: RelSet) -> Option<(RelSet, Joint)> {
         let legal = |next: RelSet| Some((next, self.graph.legal_joint(joined, next)?));
         let reach = joined.iter().map(|relation| self.neighbours[relation]);
         let linked = rest & reach.fold(RelSet::EMPTY, |all, one| all | one);
-        let sides = self.graph.non_inner_edges().flat_map(|edge| [edge.right, edge.left]);
+        let sides = self
+            .graph
+            .non_inner_edges()
+            .flat_map(|edge| [edge.right, edge.left]);
         let candidates = linked.iter().map(RelSet::single);
         let candidates = candidates.chain(sides.filter(|side| side.is_subset(rest)));
-        candidates.chain(rest.iter().map(RelSet::single)).find_map(legal)
+        candidates
+            .chain(rest.iter().map(RelSet::single))
+            .find_map(legal)
     }
 
     /// The rows of a set of two or more relations, with their arithmetic. `input` explains a smaller set's.
@@ -262,7 +285,10 @@ fn selectivity(cx: &PlanEstimator, block: &JoinBlock, clause: &Clause) -> Figure
         let figure = cx.figure(1.0, "both sides equal one constant", &[]);
         return figure.named(|| cx.sql(&clause.written.expr));
     }
-    let (plans, predicate) = (block.plans(clause.reads), clause.written.with_expr(clause.expr.clone()));
+    let (plans, predicate) = (
+        block.plans(clause.reads),
+        clause.written.with_expr(clause.expr.clone()),
+    );
     let stated = cx.stated_join_selectivity(&plans, &clause.expr);
     let figure = stated.unwrap_or_else(|| residual(cx, &plans, &predicate));
     figure.named(|| cx.sql(&clause.expr)).at(predicate.span)

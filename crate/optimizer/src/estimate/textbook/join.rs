@@ -7,15 +7,20 @@ use super::filter::conjunction;
 use crate::Derived;
 use crate::estimate::figure::quotient;
 use crate::estimate::{
-    Class, Column, Conditions, Estimator, Factors, Figure, Member, PlanEstimator, Scope,
-    SemiJoin,
+    Class, Column, Conditions, Estimator, Factors, Figure, Member, PlanEstimator, Scope, SemiJoin,
 };
 
 /// Each equality class, and each other condition, is independent of the rest.
 pub fn add_factors(cx: &PlanEstimator, conditions: Conditions, factors: &mut Factors) {
     let joins = conditions.joins;
     for other in conditions.others {
-        let selectivity = || residual(cx, &joins.plans(other.condition.relations), &other.condition.predicate);
+        let selectivity = || {
+            residual(
+                cx,
+                &joins.plans(other.condition.relations),
+                &other.condition.predicate,
+            )
+        };
         factors.fixed.push(other.factor(cx, selectivity));
     }
     let class = |members| Class::of(cx, members);

@@ -1,6 +1,9 @@
 //! What PostgreSQL's planner does and the model does not. A plan names each of these that its query meets.
 
-use plan::{AggregateFunction, Comparison, Predicate, Expr, ExprKind, IndexKind, JoinKind, Name, Op, PartitionBounds, Plan, Scan, SubqueryKind};
+use plan::{
+    AggregateFunction, Comparison, Expr, ExprKind, IndexKind, JoinKind, Name, Op, PartitionBounds,
+    Plan, Predicate, Scan, SubqueryKind,
+};
 use search::enumerate::LEVELS;
 use search::{EdgeKind, StopReason};
 
@@ -67,13 +70,23 @@ impl std::fmt::Display for Gap {
 pub fn of_query(root: &Plan, cx: &Context) -> Vec<Gap> {
     let settings = cx.env.settings;
     let parts = [
-        (settings.passes.rewrites == Rewrites::Postgres && settings.passes.disabled.is_empty(), "rewrites"),
+        (
+            settings.passes.rewrites == Rewrites::Postgres && settings.passes.disabled.is_empty(),
+            "rewrites",
+        ),
         (settings.estimate.model.name() == "postgres", "estimator"),
-        (settings.search.algorithm == LEVELS && settings.search.tree.is_none(), "search"),
+        (
+            settings.search.algorithm == LEVELS && settings.search.tree.is_none(),
+            "search",
+        ),
     ];
     let replaced = parts.into_iter().filter(|(is_own, _)| !is_own);
     let mut gaps: Vec<Gap> = replaced.map(|(_, part)| Gap::OtherPart(part)).collect();
-    gaps.extend(PostgresSettings::unmodelled(cx.env.catalog.configuration()).into_iter().map(Gap::Setting));
+    gaps.extend(
+        PostgresSettings::unmodelled(cx.env.catalog.configuration())
+            .into_iter()
+            .map(Gap::Setting),
+    );
     root.walk(&mut |plan| {
         gaps.extend(of_operator(plan));
         plan.op.for_each_expr(&mut |expr| {
@@ -94,9 +107,16 @@ fn of_operator(plan: &Plan) -> Option<Gap> {
         Op::Aggregate(aggregate) if aggregate.grouping_sets.is_some() => Gap::GroupingSets,
         Op::Join(join) if join.domain.is_some() || join.kind == JoinKind::Single => Gap::Lateral,
         Op::Filter(_) if matches!(plan.input().op, Op::Window(_)) => Gap::FilteredWindow,
-        Op::Filter(filters) if filters.iter().any(|it| !it.expr.reads_columns()) => Gap::ConditionWithoutColumns,
+        Op::Filter(filters) if filters.iter().any(|it| !it.expr.reads_columns()) => {
+            Gap::ConditionWithoutColumns
+        }
         Op::Filter(filters) if has_two_constants(filters) => Gap::ConditionWithoutColumns,
-        Op::With(cte) if cte.subquery.as_ref().is_some_and(|it| it.kind == SubqueryKind::Exists && it.is_correlated) => {
+        Op::With(cte)
+            if cte
+                .subquery
+                .as_ref()
+                .is_some_and(|it| it.kind == SubqueryKind::Exists && it.is_correlated) =>
+        {
             Gap::ExistsInExpression
         }
         _ => return None,
@@ -105,11 +125,16 @@ fn of_operator(plan: &Plan) -> Option<Gap> {
 
 /// PostgreSQL then compares the constants with each other.
 fn has_two_constants(filters: &[Predicate]) -> bool {
-    let fixed = filters.iter().filter_map(|filter| match filter.expr.as_comparison()? {
-        (Comparison::Equal, operand, constant) if !constant.reads_columns() => Some(operand),
-        _ => None,
-    });
-    fixed.clone().enumerate().any(|(position, operand)| fixed.clone().take(position).any(|it| it == operand))
+    let fixed = filters
+        .iter()
+        .filter_map(|filter| match filter.expr.as_comparison()? {
+            (Comparison::Equal, operand, constant) if !constant.reads_columns() => Some(operand),
+            _ => None,
+        });
+    fixed
+        .clone()
+        .enumerate()
+        .any(|(position, operand)| fixed.clone().take(position).any(|it| it == operand))
 }
 
 /// Those that a level's search shows.
@@ -122,9 +147,14 @@ pub fn of_level(searched: &SearchedBlock, env: Environment, gaps: &mut Vec<Gap>)
         gaps.push(Gap::SeveralWindows);
     }
     for (number, relation) in block.relations.iter().enumerate() {
-        let is_padded = |it: &crate::fork::BlockOperator| it.kind != EdgeKind::Semi && it.right.contains(number);
+        let is_padded = |it: &crate::fork::BlockOperator| {
+            it.kind != EdgeKind::Semi && it.right.contains(number)
+        };
         if matches!(filters_over(&relation.plan).1.op, Op::Project(_))
-            && crate::physical::clauses_of(filters_over(&relation.plan).1).0.iter().all(|it| matches!(it.op, Op::Project(_)))
+            && crate::physical::clauses_of(filters_over(&relation.plan).1)
+                .0
+                .iter()
+                .all(|it| matches!(it.op, Op::Project(_)))
             && block.operators.iter().any(is_padded)
         {
             gaps.push(Gap::ComputedUnderOuterJoin);
@@ -135,13 +165,23 @@ pub fn of_level(searched: &SearchedBlock, env: Environment, gaps: &mut Vec<Gap>)
     }
 }
 
-fn of_table(searched: &SearchedBlock, scan: &Scan, relation: &Plan, env: Environment, gaps: &mut Vec<Gap>) {
+fn of_table(
+    searched: &SearchedBlock,
+    scan: &Scan,
+    relation: &Plan,
+    env: Environment,
+    gaps: &mut Vec<Gap>,
+) {
     let (table, clauses) = (&scan.table, searched.block.clauses());
     let filters = relation.op.predicates().iter().map(|it| &it.expr);
-    let conditions: Vec<&Expr> = filters.chain(clauses.all.iter().map(|it| &it.expr)).collect();
+    let conditions: Vec<&Expr> = filters
+        .chain(clauses.all.iter().map(|it| &it.expr))
+        .collect();
     let is_tested = |stored: &Expr| {
         let columns = scan.in_query(stored).columns();
-        conditions.iter().any(|it| it.columns().intersects(&columns))
+        conditions
+            .iter()
+            .any(|it| it.columns().intersects(&columns))
     };
     for index in &table.indexes {
         if let IndexKind::Other(kind) = &index.kind
@@ -150,27 +190,53 @@ fn of_table(searched: &SearchedBlock, scan: &Scan, relation: &Plan, env: Environ
             gaps.push(Gap::Index(index.name.clone(), kind.clone()));
         }
     }
-    let is_hashed = || env.catalog.children(table.id).any(|it| it.bounds == Some(PartitionBounds::Hash));
+    let is_hashed = || {
+        env.catalog
+            .children(table.id)
+            .any(|it| it.bounds == Some(PartitionBounds::Hash))
+    };
     match &table.partitioning {
-        Some(partitioning) if is_hashed() && partitioning.keys.iter().any(is_tested) => gaps.push(Gap::HashPartitions(table.name.clone())),
+        Some(partitioning) if is_hashed() && partitioning.keys.iter().any(is_tested) => {
+            gaps.push(Gap::HashPartitions(table.name.clone()))
+        }
         None if env.catalog.has_heirs(table) => gaps.push(Gap::Inheritance(table.name.clone())),
         _ => {}
     }
     let is_extreme = |function| matches!(function, AggregateFunction::Min | AggregateFunction::Max);
-    let only_extremes = |it: &Grouping| it.written_keys.is_empty() && it.aggregates.iter().all(|call| is_extreme(call.function));
+    let only_extremes = |it: &Grouping| {
+        it.written_keys.is_empty() && it.aggregates.iter().all(|call| is_extreme(call.function))
+    };
     if searched.block.relations.len() == 1
-        && searched.layout.level.grouping.as_ref().is_some_and(only_extremes)
-        && surviving_partitions(env, scan, &relation.op.predicates().iter().collect::<Vec<_>>()).len() > 1
+        && searched
+            .layout
+            .level
+            .grouping
+            .as_ref()
+            .is_some_and(only_extremes)
+        && surviving_partitions(
+            env,
+            scan,
+            &relation.op.predicates().iter().collect::<Vec<_>>(),
+        )
+        .len()
+            > 1
     {
         gaps.push(Gap::ExtremeOfPartitions(table.name.clone()));
     }
-    let others = searched.block.relations.iter().filter_map(|other| filtered_scan(&other.plan));
+    let others = searched
+        .block
+        .relations
+        .iter()
+        .filter_map(|other| filtered_scan(&other.plan));
     for twin in others.filter(|other| other.table.id == table.id && other.columns != scan.columns) {
         let class_of = |scan: &Scan, position: usize| {
             let column = scan.columns_at(&[position]).next()?;
             clauses.class_of(&Expr::column(column, table.columns[position].ty))
         };
-        let is_equated = |&position: &usize| class_of(scan, position).is_some() && class_of(scan, position) == class_of(twin, position);
+        let is_equated = |&position: &usize| {
+            class_of(scan, position).is_some()
+                && class_of(scan, position) == class_of(twin, position)
+        };
         if table.keys().any(|key| key.iter().all(is_equated)) {
             gaps.push(Gap::SelfJoin(table.name.clone()));
         }

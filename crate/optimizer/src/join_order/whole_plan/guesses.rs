@@ -34,6 +34,7 @@ impl Levels<'_, '_, '_> {
             order: Vec::new(),
             unique_key: None,
             needs_leader,
+            alias: None,
             select_list: Some(plan.output().iter().collect()),
         };
         Ok((ordered, planned))

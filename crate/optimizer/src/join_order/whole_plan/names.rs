@@ -26,9 +26,13 @@ pub fn make_unique(root: &mut Node) {
 
 fn rename(node: &mut Node, named: &[(Place, Name)]) {
     if let Some(alias) = &mut node.alias
-        && let Some((_, name)) = named.iter().find(|(place, _)| *place == (node.level, node.position))
+        && let Some((_, name)) = named
+            .iter()
+            .find(|(place, _)| *place == (node.level, node.position))
     {
         alias.clone_from(name);
     }
-    node.children.iter_mut().for_each(|child| rename(child, named));
+    node.children
+        .iter_mut()
+        .for_each(|child| rename(child, named));
 }

@@ -2,19 +2,28 @@
 
 use std::rc::Rc;
 
-use plan::physical::{Node, Operator, Subplan};
-use plan::{ColumnSet, Cte, ExprKind, Name, Plan, Result, Subquery, SubqueryKind};
+use plan::physical::{Node, Subplan};
+use plan::{
+    ColumnId, ColumnSet, Cte, Expr, ExprKind, Name, Plan, Result, SortKey, Subquery, SubqueryKind,
+};
 
 use super::Levels;
 use crate::cost::postgres::{self, charge_once};
-use crate::physical::{Planned, PlannedSubplans, Reader, filters_over};
-use crate::rewrite::inspect::readers;
+use crate::physical::{KeptCte, Planned, PlannedSubplans, Reader};
 
 impl Levels<'_, '_, '_> {
-    pub(super) fn plan_with(&mut self, with: &Plan, cte: &Cte, needed: &ColumnSet, reader: Reader) -> Result<(Plan, Planned)> {
+    pub(super) fn plan_with(
+        &mut self,
+        with: &Plan,
+        cte: &Cte,
+        needed: &ColumnSet,
+        reader: Reader,
+    ) -> Result<(Plan, Planned)> {
         let (own_reader, parameters) = match &cte.subquery {
             None => (Reader::All, Vec::new()),
-            Some(Subquery { kind, parameters, .. }) => match kind {
+            Some(Subquery {
+                kind, parameters, ..
+            }) => match kind {
                 SubqueryKind::Value => (Reader::All, parameters.clone()),
                 SubqueryKind::Exists => (Reader::FirstRow, parameters.clone()),
                 SubqueryKind::Any(_) => (Reader::Half, parameters.clone()),
@@ -22,33 +31,53 @@ impl Levels<'_, '_, '_> {
         };
         let owner = std::mem::replace(&mut self.owner, self.count + 1);
         let outer_values = std::mem::replace(&mut self.subplans.outer_values, parameters);
-        let (definition, planned) = self.plan(with.input(), &cte.columns.iter().copied().collect(), own_reader)?;
+        let (definition, planned) = self.plan(
+            with.input(),
+            &cte.columns.iter().copied().collect(),
+            own_reader,
+        )?;
         (self.owner, self.subplans.outer_values) = (owner, outer_values);
 
         let mut kept = None;
         match &cte.subquery {
             Some(subquery) => {
                 let settings = &self.pass.cx.env.settings.postgres;
-                self.subplans.all.push(Rc::new(postgres::subplan(&cte.name, subquery, planned, settings)));
+                self.subplans.all.push(Rc::new(postgres::subplan(
+                    &cte.name, subquery, planned, settings,
+                )));
             }
-            None => kept = Some(planned.node),
+            None => {
+                let by_position = |key: SortKey| {
+                    let position = cte
+                        .columns
+                        .iter()
+                        .position(|&it| Some(it) == key.expr.as_column())?;
+                    Some(SortKey {
+                        expr: Expr::column(ColumnId(position as u32), key.expr.ty),
+                        ..key
+                    })
+                };
+                self.ctes.push(KeptCte {
+                    buffer: cte.buffer,
+                    name: cte.name.clone(),
+                    order: planned.order.into_iter().map_while(by_position).collect(),
+                });
+                kept = Some(planned.node);
+            }
         }
         let (body, mut planned) = self.plan(&with.inputs[1], needed, reader)?;
         if let Some(node) = kept {
             let cost = node.cost.total;
-            name_scans(&mut planned.node, &with.inputs[1], cte);
-            add_once(&mut planned.node, 0, node, format!("CTE {}", cte.name).into(), cost);
+            add_once(
+                &mut planned.node,
+                0,
+                node,
+                format!("CTE {}", cte.name).into(),
+                cost,
+            );
         }
         Ok((with.with_inputs([definition, body]), planned))
     }
-}
-
-fn name_scans(node: &mut Node, body: &Plan, cte: &Cte) {
-    let is_reader = |scan: &&Plan| body.find(&mut |it| Some(it.id) == node.counterpart && filters_over(it).1.id == scan.id).is_some();
-    if node.operator == Operator::CteScan && readers(body, cte.buffer).iter().any(is_reader) {
-        node.cte = Some(cte.name.clone());
-    }
-    node.children.iter_mut().for_each(|child| name_scans(child, body, cte));
 }
 
 /// Puts each subplan under the operator that runs it. Those that run once go under the top of the level.
@@ -58,20 +87,37 @@ pub fn attach(top: &mut Node, subplans: &PlannedSubplans) {
     }
     let mut used = Vec::new();
     attach_repeated(top, top.level, subplans, &mut used);
-    let once = subplans.all.iter().filter(|subplan| used.contains(&subplan.name));
+    let once = subplans
+        .all
+        .iter()
+        .filter(|subplan| used.contains(&subplan.name));
     for (position, (subplan, cost)) in once.filter_map(|it| Some((it, it.cost_once?))).enumerate() {
-        add_once(top, position, subplan.node.clone(), subplan.name.clone(), cost);
+        add_once(
+            top,
+            position,
+            subplan.node.clone(),
+            subplan.name.clone(),
+            cost,
+        );
     }
 }
 
 fn add_once(top: &mut Node, position: usize, mut node: Node, name: Name, cost: f64) {
     charge_once(top, cost);
-    node.subplan = Some(Subplan { name, runs_once: true });
+    node.subplan = Some(Subplan {
+        name,
+        runs_once: true,
+    });
     top.children.insert(position, node);
 }
 
 /// An operator above the one that first computes an expression only passes its value on.
-fn attach_repeated(node: &mut Node, level: (u32, u32), subplans: &PlannedSubplans, used: &mut Vec<Name>) {
+fn attach_repeated(
+    node: &mut Node,
+    level: (u32, u32),
+    subplans: &PlannedSubplans,
+    used: &mut Vec<Name>,
+) {
     if node.level != level {
         return;
     }
@@ -79,8 +125,14 @@ fn attach_repeated(node: &mut Node, level: (u32, u32), subplans: &PlannedSubplan
         attach_repeated(child, level, subplans, used);
     }
     let (mut names, mut computed) = (Vec::new(), Vec::new());
-    let conditions = node.conditions.iter().flat_map(|(_, conditions)| conditions);
-    for (exprs, found) in [(conditions.collect::<Vec<_>>(), &mut names), (node.computes.iter().collect(), &mut computed)] {
+    let conditions = node
+        .conditions
+        .iter()
+        .flat_map(|(_, conditions)| conditions);
+    for (exprs, found) in [
+        (conditions.collect::<Vec<_>>(), &mut names),
+        (node.computes.iter().collect(), &mut computed),
+    ] {
         for expr in exprs {
             expr.walk(&mut |part| {
                 if let ExprKind::SubPlan(name) = &part.kind {
@@ -96,7 +148,10 @@ fn attach_repeated(node: &mut Node, level: (u32, u32), subplans: &PlannedSubplan
         if subplan.cost_once.is_none() {
             let name = subplan.name.clone();
             node.children.push(Node {
-                subplan: Some(Subplan { name, runs_once: false }),
+                subplan: Some(Subplan {
+                    name,
+                    runs_once: false,
+                }),
                 ..subplan.node.clone()
             });
         }

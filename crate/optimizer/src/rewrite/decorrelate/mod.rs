@@ -45,7 +45,11 @@ pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
     }
     if cx.has_searched() {
         let joined = runnable(plan, cx);
-        return Ok(if joined.same(plan) { joined } else { push_down(&joined, &joined, cx) });
+        return Ok(if joined.same(plan) {
+            joined
+        } else {
+            push_down(&joined, &joined, cx)
+        });
     }
     let domains = Vec::new();
     let kept = subplans::keep_subplans(plan, &mut Decorrelator { cx, domains });

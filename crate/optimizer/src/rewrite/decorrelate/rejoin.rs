@@ -1,7 +1,8 @@
 //! Turns subplans back into the dependent joins that the binder made of them.
 
 use plan::{
-    ColumnId, Cte, DataType, Expr, ExprKind, Join, JoinKind, Name, Op, Plan, Predicate, Subquery, SubqueryKind,
+    ColumnId, Cte, DataType, Expr, ExprKind, Join, JoinKind, Name, Op, Plan, Predicate, Subquery,
+    SubqueryKind,
 };
 
 use super::depends_on;
@@ -30,7 +31,10 @@ fn runs_subplan(expr: &Expr) -> bool {
 
 /// One whose arguments run no other.
 fn innermost(expr: &Expr) -> Option<&Expr> {
-    expr.args.iter().find_map(innermost).or(is_subplan(expr).then_some(expr))
+    expr.args
+        .iter()
+        .find_map(innermost)
+        .or(is_subplan(expr).then_some(expr))
 }
 
 impl Rejoiner<'_, '_> {
@@ -45,20 +49,32 @@ impl Rejoiner<'_, '_> {
         if !any_expr(&plan.op, &mut runs_subplan) {
             return plan;
         }
-        let (late, plain): (Vec<Predicate>, _) = plan.op.predicates().iter().cloned().partition(|it| runs_subplan(&it.expr));
+        let (late, plain): (Vec<Predicate>, _) = plan
+            .op
+            .predicates()
+            .iter()
+            .cloned()
+            .partition(|it| runs_subplan(&it.expr));
         match plan.as_join().map(|join| join.kind) {
             // The subqueries see only the rows that pass the other conditions.
             None | Some(JoinKind::Inner) if !late.is_empty() => {
                 let filter = self.cx.filter(late, with_predicates(&plan, plain));
                 self.join_all(filter)
             }
-            Some(JoinKind::Left | JoinKind::Semi | JoinKind::Anti) => self.test_on_the_right(&plan, late, plain),
+            Some(JoinKind::Left | JoinKind::Semi | JoinKind::Anti) => {
+                self.test_on_the_right(&plan, late, plain)
+            }
             _ => self.join_all(plan),
         }
     }
 
     /// `A LEFT JOIN B ON p` is `A LEFT JOIN LATERAL σp(B)`.
-    fn test_on_the_right(&mut self, plan: &Plan, late: Vec<Predicate>, plain: Vec<Predicate>) -> Plan {
+    fn test_on_the_right(
+        &mut self,
+        plan: &Plan,
+        late: Vec<Predicate>,
+        plain: Vec<Predicate>,
+    ) -> Plan {
         let right = self.cx.filter(late, plan.inputs[1].clone());
         let right = self.join_all(right);
         let mut op = with_predicates(plan, plain).op.clone();
@@ -72,33 +88,50 @@ impl Rejoiner<'_, '_> {
     fn join_all(&mut self, mut plan: Plan) -> Plan {
         loop {
             let mut found = None;
-            plan.op.for_each_expr(&mut |expr| found = found.take().or_else(|| innermost(expr).cloned()));
+            plan.op.for_each_expr(&mut |expr| {
+                found = found.take().or_else(|| innermost(expr).cloned())
+            });
             let Some(call) = found else { return plan };
             let reads = |input: &Plan| call.columns().intersects(input.output());
             let side = plan.inputs.iter().position(reads).unwrap_or(0);
             let (joined, result) = self.join(plan.inputs[side].clone(), &call);
             let result = self.cx.ids.reference(result);
-            plan = with_input(&plan, side, joined)
-                .map_exprs(&mut |expr| expr.replace(&mut |part| (*part == call).then(|| result.clone())));
+            plan = with_input(&plan, side, joined).map_exprs(&mut |expr| {
+                expr.replace(&mut |part| (*part == call).then(|| result.clone()))
+            });
         }
     }
 
     /// Returns the join, and the column of the subplan's result.
     fn join(&mut self, left: Plan, call: &Expr) -> (Plan, ColumnId) {
         let (with, is_used) = self.take(call);
-        let Op::With(Cte { columns, subquery: Some(Subquery { kind, parameters, .. }), .. }) = &with.op else {
+        let Op::With(Cte {
+            columns,
+            subquery: Some(Subquery {
+                kind, parameters, ..
+            }),
+            ..
+        }) = &with.op
+        else {
             unreachable!("only the WITH of a subplan is noted");
         };
         let (definition, renaming) = match is_used {
             true => self.cx.copy(with.input()),
             false => (with.input().clone(), Default::default()),
         };
-        let columns: Vec<ColumnId> = columns.iter().map(|it| *renaming.get(it).unwrap_or(it)).collect();
+        let columns: Vec<ColumnId> = columns
+            .iter()
+            .map(|it| *renaming.get(it).unwrap_or(it))
+            .collect();
         let argument = |part: &Expr| match &part.kind {
-            ExprKind::Parameter(name) => Some(call.args[parameters.iter().position(|it| it == name)?].clone()),
+            ExprKind::Parameter(name) => {
+                Some(call.args[parameters.iter().position(|it| it == name)?].clone())
+            }
             _ => None,
         };
-        let right = definition.transform_up(&mut |node| node.map_exprs(&mut |expr| expr.replace(&mut |part| argument(part))));
+        let right = definition.transform_up(&mut |node| {
+            node.map_exprs(&mut |expr| expr.replace(&mut |part| argument(part)))
+        });
         let right = self.visit(&right);
         let (mut join, result) = match kind {
             SubqueryKind::Value => (Join::new(JoinKind::Single, Vec::new()), columns[0]),
@@ -108,19 +141,28 @@ impl Rejoiner<'_, '_> {
             }
         };
         if let SubqueryKind::Any(test) = kind {
-            let own = |part: &Expr| Some(Expr::column(columns[part.as_column()?.0 as usize], part.ty));
+            let own =
+                |part: &Expr| Some(Expr::column(columns[part.as_column()?.0 as usize], part.ty));
             let test = test.replace(&mut |part| own(part).or_else(|| argument(part)));
             join.test = Some(self.cx.ids.predicate(test, with.span));
         }
         join.dependent = depends_on(&right, left.output());
         let id = if is_used { self.cx.ids.node() } else { with.id };
-        (Plan::new(id, with.span, Op::Join(join), [left, right]), result)
+        (
+            Plan::new(id, with.span, Op::Join(join), [left, right]),
+            result,
+        )
     }
 
     fn take(&mut self, call: &Expr) -> (Plan, bool) {
-        let defines = |with: &Plan, name: &Name| matches!(&with.op, Op::With(cte) if cte.name == *name);
+        let defines =
+            |with: &Plan, name: &Name| matches!(&with.op, Op::With(cte) if cte.name == *name);
         let is_called = |(with, _): &&mut (Plan, bool)| matches!(&call.kind, ExprKind::SubPlan(name) if defines(with, name));
-        let (with, is_used) = self.defined.iter_mut().rfind(is_called).expect("a subplan is defined above its uses");
+        let (with, is_used) = self
+            .defined
+            .iter_mut()
+            .rfind(is_called)
+            .expect("a subplan is defined above its uses");
         (with.clone(), std::mem::replace(is_used, true))
     }
 }

@@ -5,7 +5,8 @@
 //! join again, and is decorrelated for the executor.
 
 use plan::{
-    Assignment, ColumnId, ColumnSet, Cte, Expr, ExprKind, Join, JoinKind, Name, Op, Plan, Subquery, SubqueryKind,
+    Assignment, ColumnId, ColumnSet, Cte, Expr, ExprKind, Join, JoinKind, Name, Op, Plan, Subquery,
+    SubqueryKind,
 };
 
 use super::{Decorrelator, SUBPLAN, columns_read};
@@ -65,7 +66,11 @@ impl Keeper<'_, '_, '_> {
                 Op::SetOperation(set) => set.recursive,
                 _ => None,
             };
-            if buffer.is_some_and(|buffer| self.waiting[first..].iter().any(|it| !readers(it, buffer).is_empty())) {
+            if buffer.is_some_and(|buffer| {
+                self.waiting[first..]
+                    .iter()
+                    .any(|it| !readers(it, buffer).is_empty())
+            }) {
                 input = self.define(input, first);
             }
             if plan.op.passed_inputs().contains(&index) {
@@ -80,7 +85,11 @@ impl Keeper<'_, '_, '_> {
         };
         let results: Vec<ColumnId> = match join.kind {
             JoinKind::Mark(mark) => vec![mark],
-            _ => plan.inputs[1].output().iter().filter(|&it| self.is_read_outside(it, &plan.inputs[1])).collect(),
+            _ => plan.inputs[1]
+                .output()
+                .iter()
+                .filter(|&it| self.is_read_outside(it, &plan.inputs[1]))
+                .collect(),
         };
         match (self.pull_up(&plan, join, tested), &results[..]) {
             (Ok(joined), _) => (joined, passed),
@@ -98,19 +107,29 @@ impl Keeper<'_, '_, '_> {
     fn is_read_outside(&self, column: ColumnId, subquery: &Plan) -> bool {
         let first = subquery.find(&mut |node| matches!(node.op, Op::Project(_)));
         let is_selected = |project: &Plan| matches!(&project.op, Op::Project(items) if items.first().is_some_and(|it| it.column == column));
-        self.read.contains(column) && (subquery.output().len() == 1 || first.is_some_and(is_selected))
+        self.read.contains(column)
+            && (subquery.output().len() == 1 || first.is_some_and(is_selected))
     }
 
     /// The join without its correlation, or else why PostgreSQL makes no join of it.
-    fn pull_up(&mut self, plan: &Plan, join: &Join, [set, clear]: &Tested) -> Result<Plan, &'static str> {
+    fn pull_up(
+        &mut self,
+        plan: &Plan,
+        join: &Join,
+        [set, clear]: &Tested,
+    ) -> Result<Plan, &'static str> {
         let JoinKind::Mark(mark) = join.kind else {
             return Err("it gives a value");
         };
         let outer = columns_read(&plan.inputs[1], plan.input().output());
         match &join.test {
-            _ if !set.contains(mark) && !clear.contains(mark) => Err("it is no condition of WHERE by itself"),
+            _ if !set.contains(mark) && !clear.contains(mark) => {
+                Err("it is no condition of WHERE by itself")
+            }
             Some(_) if clear.contains(mark) => Err("a NULL makes NOT IN differ from an anti join"),
-            Some(test) if !test.expr.columns().intersects(plan.input().output()) => Err("it compares no column of the outer row"),
+            Some(test) if !test.expr.columns().intersects(plan.input().output()) => {
+                Err("it compares no column of the outer row")
+            }
             Some(_) if outer.is_empty() => Ok(plan.clone()),
             None if outer.is_empty() => Err("it reads nothing of the outer row"),
             _ => {
@@ -128,17 +147,24 @@ impl Keeper<'_, '_, '_> {
         let (mut read, mut own) = (ColumnSet::default(), ColumnSet::default());
         right.walk(&mut |node| {
             read.add_all(&reads(node));
-            node.op.for_each_own_column(&mut |column| own.insert(column));
+            node.op
+                .for_each_own_column(&mut |column| own.insert(column));
         });
         // A projection that passes an outer column on does not define it.
         right.walk(&mut |node| {
             if let Op::Project(items) = &node.op {
-                let passes = |it: &&Assignment| it.is_pass_through() && !node.input().output().contains(it.column);
+                let passes = |it: &&Assignment| {
+                    it.is_pass_through() && !node.input().output().contains(it.column)
+                };
                 own.remove_all(&items.iter().filter(passes).map(|it| it.column).collect());
             }
         });
         let is_correlated = !read.is_subset(&own);
-        let tested = join.test.as_ref().map(|test| test.expr.columns()).unwrap_or_default();
+        let tested = join
+            .test
+            .as_ref()
+            .map(|test| test.expr.columns())
+            .unwrap_or_default();
         let mut free = difference(&read, &own);
         free.add_all(&difference(&tested, right.output()));
         let (mut parameters, mut given) = (Vec::<Name>::new(), Vec::new());
@@ -148,18 +174,28 @@ impl Keeper<'_, '_, '_> {
                 name.push('′');
             }
             parameters.push(name.into());
-            let expr = Expr::new(ExprKind::Parameter(parameters[parameters.len() - 1].clone()), [], cx.ids[column].ty);
+            let expr = Expr::new(
+                ExprKind::Parameter(parameters[parameters.len() - 1].clone()),
+                [],
+                cx.ids[column].ty,
+            );
             given.push(Assignment { column, expr });
         }
-        let (defined, renaming) = cx.with_new_columns(&right.transform_up(&mut |node| substituted(&node, &given)));
+        let (defined, renaming) =
+            cx.with_new_columns(&right.transform_up(&mut |node| substituted(&node, &given)));
         let columns: Vec<ColumnId> = match join.kind {
             JoinKind::Single => vec![result],
-            _ => tested.iter().filter(|&it| right.output().contains(it)).collect(),
+            _ => tested
+                .iter()
+                .filter(|&it| right.output().contains(it))
+                .collect(),
         };
         let by_position = |part: &Expr| {
             let column = part.as_column()?;
             let position = columns.iter().position(|&it| it == column);
-            position.map(|at| Expr::column(ColumnId(at as u32), part.ty)).or_else(|| definition(&given, column).cloned())
+            position
+                .map(|at| Expr::column(ColumnId(at as u32), part.ty))
+                .or_else(|| definition(&given, column).cloned())
         };
         let kind = match (&join.test, join.kind) {
             (Some(test), _) => SubqueryKind::Any(test.expr.replace(&mut |part| by_position(part))),
@@ -168,24 +204,39 @@ impl Keeper<'_, '_, '_> {
         };
         self.count += 1;
         let runs_once = !is_correlated && join.test.is_none();
-        let name: Name = format!("{}Plan {}", if runs_once { "Init" } else { "Sub" }, self.count).into();
+        let name: Name = format!(
+            "{}Plan {}",
+            if runs_once { "Init" } else { "Sub" },
+            self.count
+        )
+        .into();
         let cte = Cte {
             buffer: cx.ids.buffer(),
             name: name.clone(),
             columns: columns.iter().map(|column| renaming[column]).collect(),
             materialized: None,
-            subquery: Some(Subquery { kind, parameters, is_correlated }),
+            subquery: Some(Subquery {
+                kind,
+                parameters,
+                is_correlated,
+            }),
         };
         let with = in_place_of(plan, Op::With(cte), [defined.clone(), defined]);
         self.waiting.push(with.clone());
         self.kept.push((with, reason));
-        Expr::new(ExprKind::SubPlan(name), free.iter().map(|it| cx.ids.reference(it)), cx.ids[result].ty)
+        Expr::new(
+            ExprKind::SubPlan(name),
+            free.iter().map(|it| cx.ids.reference(it)),
+            cx.ids[result].ty,
+        )
     }
 
     /// Puts the subplans that have waited since `first` above `body`. A later one may run an earlier one.
     fn define(&mut self, body: Plan, first: usize) -> Plan {
         let waiting = self.waiting.drain(first..).rev();
-        waiting.fold(body, |body, with| with.with_inputs([with.input().clone(), body]))
+        waiting.fold(body, |body, with| {
+            with.with_inputs([with.input().clone(), body])
+        })
     }
 }
 
@@ -199,7 +250,12 @@ fn tested_by(filter: &Plan) -> Tested {
     while below.as_join().is_some_and(is_subquery) || matches!(below.op, Op::Filter(_)) {
         below = below.input();
     }
-    for predicate in filter.op.predicates().iter().filter(|_| !matches!(below.op, Op::Aggregate(_) | Op::Window(_))) {
+    for predicate in filter
+        .op
+        .predicates()
+        .iter()
+        .filter(|_| !matches!(below.op, Op::Aggregate(_) | Op::Window(_)))
+    {
         match predicate.expr.parts() {
             (ExprKind::Not, [operand]) => tested[1].extend(operand.as_column()),
             _ => tested[0].extend(predicate.expr.as_column()),

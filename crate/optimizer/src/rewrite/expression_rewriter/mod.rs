@@ -10,15 +10,16 @@ mod arithmetic;
 mod comparison;
 mod dates;
 mod logic;
+mod postgres;
 pub(super) mod text;
 
 use plan::{Expr, ExprKind, NodeId, Plan, Predicate, Result, Rule, ScalarFunction};
 
+use self::postgres::as_postgres;
 use super::build::with_predicates;
 use super::inspect::truth;
 use crate::Context;
 use crate::pipeline::rules;
-use crate::properties::casts::uncast;
 use crate::properties::failure::evaluate;
 
 rules! {
@@ -86,21 +87,10 @@ pub(crate) fn simplify(expr: &Expr, cx: &mut Context) -> Expr {
 /// An index's expression as PostgreSQL simplifies it, so that it matches the query's.
 pub(crate) fn normalized(expr: &Expr) -> Expr {
     let expr = expr.map_args(&mut normalized);
-    match judge(&expr, &|_| false).filter(|verdict| is_postgres(&expr, verdict)) {
+    match as_postgres(&expr, judge(&expr, &|_| false)) {
         Some(Becomes(_, after, _)) => normalized(&after),
         _ => expr,
     }
-}
-
-/// Whether PostgreSQL has the rule too. It never moves a function or a real cast off a column, which is why
-/// those keep it from using an index.
-fn is_postgres(expr: &Expr, verdict: &Verdict) -> bool {
-    let (Becomes(rule, ..) | Stays(rule, _)) = verdict;
-    let has_real_cast = || expr.args.first().is_some_and(|first| uncast(first).kind == ExprKind::Cast);
-    let is = |rules: &[&Rule]| rules.iter().any(|it| it.name == rule.name);
-    is(&[&CONSTANT_ORDER, &CONSTANT_FOLDING, &DISTRIBUTIVITY, &CASE, &CONJUNCTION, &DATE_PART])
-        || is(&[&NOT_COMPARISON, &NOT_CONJUNCTION])
-        || (is(&[&COMPARISON, &IN_CLAUSE]) && !has_real_cast())
 }
 
 fn split_conjunctions(plan: Plan, cx: &mut Context) -> Plan {
@@ -139,7 +129,11 @@ impl Rewriter<'_, '_> {
 
     fn follow(&mut self, expr: Expr, verdict: Option<Verdict>) -> Expr {
         let cx = &mut *self.cx;
-        let verdict = verdict.filter(|it| !cx.rewrites_as_postgres() || is_postgres(&expr, it));
+        let verdict = if cx.rewrites_as_postgres() {
+            as_postgres(&expr, verdict)
+        } else {
+            verdict
+        };
         match (verdict, self.node) {
             (Some(Becomes(rule, after, reason)), node) => {
                 if let Some(node) = node {
@@ -194,7 +188,11 @@ fn judge(expr: &Expr, may_fail: MayFail) -> Option<Verdict> {
 fn fold(expr: &Expr) -> Option<Verdict> {
     let unknown = matches!(
         expr.kind,
-        ExprKind::Column(_) | ExprKind::Literal(_) | ExprKind::Parameter(_) | ExprKind::Opaque(_) | ExprKind::SubPlan(_)
+        ExprKind::Column(_)
+            | ExprKind::Literal(_)
+            | ExprKind::Parameter(_)
+            | ExprKind::Opaque(_)
+            | ExprKind::SubPlan(_)
     );
     // An opaque value is only its text, which no rule may compare.
     if unknown || expr.ty.is_opaque() || !expr.args.iter().all(|arg| arg.as_literal().is_some()) {

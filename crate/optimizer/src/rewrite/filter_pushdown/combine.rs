@@ -38,12 +38,21 @@ pub fn put_down(mut bag: Bag, input: Plan, cx: &mut Context) -> Plan {
 }
 
 /// The positions of two filters on the same columns that are `related`.
-fn find_pair(bag: &Bag, equalities_only: bool, related: fn(&Expr, &Expr) -> bool) -> Option<(usize, usize)> {
+fn find_pair(
+    bag: &Bag,
+    equalities_only: bool,
+    related: fn(&Expr, &Expr) -> bool,
+) -> Option<(usize, usize)> {
     let items = &bag.items[..bag.items.len().min(MOST_COMPARED)];
     for (i, a) in items.iter().enumerate() {
         for (j, b) in items.iter().enumerate() {
             let exprs = [&a.predicate.expr, &b.predicate.expr];
-            let are_compared = || !equalities_only || exprs.iter().all(|it| it.kind == ExprKind::Compare(Comparison::Equal));
+            let are_compared = || {
+                !equalities_only
+                    || exprs
+                        .iter()
+                        .all(|it| it.kind == ExprKind::Compare(Comparison::Equal))
+            };
             if i != j && a.columns == b.columns && are_compared() && related(exprs[0], exprs[1]) {
                 return Some((i, j));
             }

@@ -58,14 +58,24 @@ fn in_domain(root: &Plan, mut fixed: Vec<Fixed>, cx: &mut Context) -> Plan {
     for predicate in predicates {
         match sides(predicate).map(|[a, b]| if a.reads_columns() { [a, b] } else { [b, a] }) {
             Some([a, b]) if b.reads_columns() => classes.equate(a.clone(), b.clone()),
-            Some([a, b]) if a.reads_columns() => fixed.push((a.clone(), b.clone(), predicate.clone())),
+            Some([a, b]) if a.reads_columns() => {
+                fixed.push((a.clone(), b.clone(), predicate.clone()))
+            }
             _ => {}
         }
     }
     for class in classes.into_classes() {
-        let known: Vec<Fixed> = fixed.iter().filter(|(expr, ..)| class.contains(expr)).cloned().collect();
+        let known: Vec<Fixed> = fixed
+            .iter()
+            .filter(|(expr, ..)| class.contains(expr))
+            .cloned()
+            .collect();
         for (_, constant, source) in known {
-            fixed.extend(class.iter().map(|member| (member.clone(), constant.clone(), source.clone())));
+            fixed.extend(
+                class
+                    .iter()
+                    .map(|member| (member.clone(), constant.clone(), source.clone())),
+            );
         }
     }
     visit(root, &fixed, cx)
@@ -75,38 +85,71 @@ fn visit(plan: &Plan, fixed: &[Fixed], cx: &mut Context) -> Plan {
     let Some(open) = open_inputs(plan) else {
         return filter_relation(plan, fixed, cx);
     };
-    let input = |(index, input): (usize, &Plan)| {
-        if open.contains(&index) {
-            return visit(input, fixed, cx);
-        }
-        let mut entering = Vec::new();
-        for [a, b] in plan.op.predicates().iter().filter_map(sides).filter(|_| !open.is_empty()) {
-            for (outer, own) in [(a, b), (b, a)].into_iter().filter(|(_, own)| own.reads_only(input.output())) {
-                let given = fixed.iter().filter(|(expr, ..)| expr == outer && !outer.columns().intersects(input.output()));
-                entering.extend(given.map(|(_, constant, source)| (own.clone(), constant.clone(), source.clone())));
+    let input =
+        |(index, input): (usize, &Plan)| {
+            if open.contains(&index) {
+                return visit(input, fixed, cx);
             }
-        }
-        in_domain(input, entering, cx)
-    };
+            let mut entering = Vec::new();
+            for [a, b] in plan
+                .op
+                .predicates()
+                .iter()
+                .filter_map(sides)
+                .filter(|_| !open.is_empty())
+            {
+                for (outer, own) in [(a, b), (b, a)]
+                    .into_iter()
+                    .filter(|(_, own)| own.reads_only(input.output()))
+                {
+                    let given = fixed.iter().filter(|(expr, ..)| {
+                        expr == outer && !outer.columns().intersects(input.output())
+                    });
+                    entering.extend(given.map(|(_, constant, source)| {
+                        (own.clone(), constant.clone(), source.clone())
+                    }));
+                }
+            }
+            in_domain(input, entering, cx)
+        };
     let inputs: Vec<Plan> = plan.inputs.iter().enumerate().map(input).collect();
     plan.with_inputs(inputs)
 }
 
 fn filter_relation(relation: &Plan, fixed: &[Fixed], cx: &mut Context) -> Plan {
     let mut plan = relation.map_inputs(&mut |input| propagate(input, cx));
-    for (expr, constant, source) in fixed.iter().filter(|(expr, ..)| expr.reads_only(relation.output())) {
-        let equality = simplify(&Expr::compare(Comparison::Equal, expr.clone(), constant.clone()), cx);
+    for (expr, constant, source) in fixed
+        .iter()
+        .filter(|(expr, ..)| expr.reads_only(relation.output()))
+    {
+        let equality = simplify(
+            &Expr::compare(Comparison::Equal, expr.clone(), constant.clone()),
+            cx,
+        );
         let is_known = |known: &Predicate| {
-            known.expr == equality || sides(known).is_some_and(|sides| sides == [expr, constant] || sides == [constant, expr])
+            known.expr == equality
+                || sides(known)
+                    .is_some_and(|sides| sides == [expr, constant] || sides == [constant, expr])
         };
         // An earlier round has added it, and it may have sunk since.
-        let is_added = |node: &Plan| node.op.predicates().iter().any(|it| it.span == source.span && it.id != source.id && !relation.inputs.is_empty() && node.id != plan.id);
-        if plan.op.predicates().iter().any(is_known) || plan.find(&mut |node| is_added(node)).is_some() {
+        let is_added = |node: &Plan| {
+            node.op.predicates().iter().any(|it| {
+                it.span == source.span
+                    && it.id != source.id
+                    && !relation.inputs.is_empty()
+                    && node.id != plan.id
+            })
+        };
+        if plan.op.predicates().iter().any(is_known)
+            || plan.find(&mut |node| is_added(node)).is_some()
+        {
             continue;
         }
         let derived = cx.derive(equality, source, Derived::Transitive);
         let after = match &plan.op {
-            Op::Filter(own) => plan.with_op(Op::Filter([&own[..], std::slice::from_ref(&derived)].concat())),
+            Op::Filter(own) => plan.with_op(Op::Filter(
+                [&own[..], std::slice::from_ref(&derived)].concat(),
+            )),
             _ => cx.filter(vec![derived.clone()], plan.clone()),
         };
         let sentence = "Given {}, the joins' equalities imply {}.";
@@ -117,16 +160,22 @@ fn filter_relation(relation: &Plan, fixed: &[Fixed], cx: &mut Context) -> Plan {
 
 /// A table gives no rows if a filter wants NULL of a column that has none, or rules out every partition.
 fn without_impossible(plan: Plan, cx: &mut Context) -> Plan {
-    let (Op::Filter(filters), Some(Op::Scan(scan))) = (&plan.op, plan.inputs.first().map(|input| &input.op)) else {
+    let (Op::Filter(filters), Some(Op::Scan(scan))) =
+        (&plan.op, plan.inputs.first().map(|input| &input.op))
+    else {
         return plan;
     };
-    let wants_null = |filter: &Predicate| {
-        matches!(filter.expr.parts(), (ExprKind::IsNull, [operand]) if scan.is_declared_not_null(operand))
+    let wants_null = |filter: &Predicate| matches!(filter.expr.parts(), (ExprKind::IsNull, [operand]) if scan.is_declared_not_null(operand));
+    let is_pruned = || {
+        scan.table.partitioning.is_some()
+            && surviving_partitions(cx.env, scan, &filters.iter().collect::<Vec<_>>()).is_empty()
     };
-    let is_pruned = || scan.table.partitioning.is_some() && surviving_partitions(cx.env, scan, &filters.iter().collect::<Vec<_>>()).is_empty();
     if !filters.iter().any(wants_null) && !is_pruned() {
         return plan;
     }
-    let (empty, sentence) = (cx.empty(&plan), "By the table's definition no row can pass {}, so it need not be read.");
+    let (empty, sentence) = (
+        cx.empty(&plan),
+        "By the table's definition no row can pass {}, so it need not be read.",
+    );
     cx.applied(&super::CONTRADICTION, &plan, empty, sentence, &[&plan])
 }

@@ -68,7 +68,11 @@ pub(crate) fn push_down(subtree: &Plan, root: &Plan, cx: &mut Context) -> Plan {
         return pushed;
     }
     let fixed = constants::propagate(&pushed, cx);
-    if fixed.same(&pushed) { fixed } else { pushdown.push(&fixed, Bag::default(), Parent::Other) }
+    if fixed.same(&pushed) {
+        fixed
+    } else {
+        pushdown.push(&fixed, Bag::default(), Parent::Other)
+    }
 }
 
 /// What the bag comes down from.

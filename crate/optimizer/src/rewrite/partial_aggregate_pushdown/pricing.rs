@@ -10,11 +10,11 @@ use search::enumerate::WRITTEN;
 
 use super::splits::Split;
 use crate::Context;
-use crate::physical::Level;
 use crate::cost::{Methods, Operation};
 use crate::estimate::PlanEstimator;
 use crate::fork::{JoinBlock, fork, is_block};
 use crate::join_order::{GROUPED, Purpose, Request, SearchedBlock, search_block};
+use crate::physical::Level;
 use crate::properties::dependencies::Dependencies;
 use crate::properties::order::RequiredOrder;
 
@@ -141,8 +141,8 @@ impl Pricing<'_, '_> {
             groups: early_keys,
             aggregates: partials.clone(),
             grouping_sets: None,
-        is_distinct: false,
-};
+            is_distinct: false,
+        };
         let grouped = self.cx.node(Op::Aggregate(early), [below]);
         let estimator = self.cx.estimator(self.root);
         let (groups, rows) = (estimator.rows(&grouped), estimator.rows(grouped.input()));
@@ -277,7 +277,7 @@ impl Pricing<'_, '_> {
         search_block(
             block,
             Request {
- level: Level::default(),
+                level: Level::default(),
                 purpose,
                 context: self.root,
                 required,

@@ -27,7 +27,11 @@ pub struct Deduplication {
 }
 
 impl Deduplication {
-    pub fn new(setup: &Setup, operator: &BlockOperator, unique_keys: &[Vec<Vec<Expr>>]) -> Option<Deduplication> {
+    pub fn new(
+        setup: &Setup,
+        operator: &BlockOperator,
+        unique_keys: &[Vec<Vec<Expr>>],
+    ) -> Option<Deduplication> {
         let (set, keys) = (operator.right, operator.distinct_keys.clone());
         let is_covered = |unique: &Vec<Expr>| unique.iter().all(|expr| keys.contains(expr));
         (!keys.is_empty()).then(|| Deduplication {
@@ -51,39 +55,77 @@ impl Planner {
             return None;
         }
         match join.joint.reversed {
-            true => self.deduplication(join.outer.set).map(|_| Form::DistinctOuter),
-            false => self.deduplication(join.inner.set).map(|_| Form::DistinctInner),
+            true => self
+                .deduplication(join.outer.set)
+                .map(|_| Form::DistinctOuter),
+            false => self
+                .deduplication(join.inner.set)
+                .map(|_| Form::DistinctInner),
         }
     }
 
     /// Whether a pair has all that its semi join compares, so that a left row finds one distinct row at most.
     pub(super) fn is_whole_semi_join(&self, pair: &Pair) -> bool {
-        self.deduplication(pair.right).is_some_and(|it| it.left.is_subset(pair.left))
+        self.deduplication(pair.right)
+            .is_some_and(|it| it.left.is_subset(pair.left))
     }
 
-    pub(in crate::cost::postgres) fn price_deduplication(&self, path: &Path, input: &Path, bill: &mut Bill) {
-        let Some(own) = self.deduplication(path.set) else { return };
-        let (keys, groups) = (own.keys.len() as f64, whole_rows(own.combinations.min(input.rows)));
+    pub(in crate::cost::postgres) fn price_deduplication(
+        &self,
+        path: &Path,
+        input: &Path,
+        bill: &mut Bill,
+    ) {
+        let Some(own) = self.deduplication(path.set) else {
+            return;
+        };
+        let (keys, groups) = (
+            own.keys.len() as f64,
+            whole_rows(own.combinations.min(input.rows)),
+        );
         if path.operator == HASHED {
             let aggregates = &Aggregates::default();
-            Grouping { keys, groups, aggregates }.price(&self.prices, Strategy::Hashed, input, bill);
+            Grouping {
+                keys,
+                groups,
+                aggregates,
+            }
+            .price(&self.prices, Strategy::Hashed, input, bill);
         } else {
             self.price_sort(input, 0.0, bill);
-            bill.spend(When::Run, "compare each row with the last", keys * input.rows, self.prices.operator);
+            bill.spend(
+                When::Run,
+                "compare each row with the last",
+                keys * input.rows,
+                self.prices.operator,
+            );
         }
         bill.give(groups);
     }
 
     /// A Unique has a Sort below it.
-    pub(in crate::cost::postgres) fn describe_deduplication(&self, path: &Path, input: &Path, mut node: Node) -> Node {
-        let keys = self.deduplication(path.set).into_iter().flat_map(|it| it.keys.clone());
+    pub(in crate::cost::postgres) fn describe_deduplication(
+        &self,
+        path: &Path,
+        input: &Path,
+        mut node: Node,
+    ) -> Node {
+        let keys = self
+            .deduplication(path.set)
+            .into_iter()
+            .flat_map(|it| it.keys.clone());
         node.relations = 0;
         if path.operator == HASHED {
             add_keys(&mut node, "Group Key", keys);
             return node;
         }
         let sort = self.sorted_by(input, Order::NONE, 0, 0, false);
-        let mut sort = self.describe_above(&Input::of(input, input.rows), &sort, input, node.children.remove(0));
+        let mut sort = self.describe_above(
+            &Input::of(input, input.rows),
+            &sort,
+            input,
+            node.children.remove(0),
+        );
         sort.keys.clear();
         add_keys(&mut sort, "Sort Key", keys);
         node.children.push(sort);
@@ -113,7 +155,8 @@ impl Pairing<'_> {
             planner.priced_above(&set, path, input)
         });
         let fits = (input.width + OVERHEAD) * hashed.rows <= planner.prices.settings.hash_memory();
-        let is_hashed = fits && planner.prices.settings.enable_hashagg && hashed.is_cheaper_than(&sorted);
+        let is_hashed =
+            fits && planner.prices.settings.enable_hashagg && hashed.is_cheaper_than(&sorted);
         Some((side, offers.store(if is_hashed { hashed } else { sorted })))
     }
 }

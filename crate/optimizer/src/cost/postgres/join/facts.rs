@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, OnceCell, RefCell};
 
-use plan::{Comparison, Expr, IndexKind};
+use plan::{Expr, IndexKind};
 use rustc_hash::FxHashMap;
 use search::{EdgeKind, RelSet};
 
@@ -13,7 +13,7 @@ use crate::cost::postgres::prices::Work;
 use crate::cost::postgres::setup::Setup;
 use crate::fork::{Clause, Relation};
 use crate::physical::filters_over;
-use crate::properties::casts::uncast;
+use crate::properties::equalities::is_fixed;
 
 pub struct JoinFacts {
     pub clauses: Vec<ClauseFacts>,
@@ -45,7 +45,12 @@ impl JoinFacts {
             buckets: Default::default(),
             overlaps: Default::default(),
         };
-        let unique_keys: Vec<_> = setup.block.relations.iter().map(|it| unique_keys(setup, it)).collect();
+        let unique_keys: Vec<_> = setup
+            .block
+            .relations
+            .iter()
+            .map(|it| unique_keys(setup, it))
+            .collect();
         let mut ordered_sides = Vec::new();
         for operator in &setup.block.operators {
             let [left, right] = [operator.left, operator.right].map(|side| side & operator.needs);
@@ -57,7 +62,9 @@ impl JoinFacts {
         let operators = setup.block.operators.iter();
         JoinFacts {
             clauses: setup.clauses.all.iter().map(facts).collect(),
-            deduplications: operators.filter_map(|it| Deduplication::new(setup, it, &unique_keys)).collect(),
+            deduplications: operators
+                .filter_map(|it| Deduplication::new(setup, it, &unique_keys))
+                .collect(),
             unique_keys,
             ordered_sides,
             looped_rows: RefCell::default(),
@@ -68,24 +75,20 @@ impl JoinFacts {
 
 /// Without the expressions that a filter has fixed to one value.
 fn unique_keys(setup: &Setup, relation: &Relation) -> Vec<Vec<Expr>> {
-    let (filters, below) = filters_over(&relation.plan);
+    let (_, below) = filters_over(&relation.plan);
     let plan::Op::Scan(scan) = &below.op else {
         let planned = setup.level.subqueries.get(&below.id);
-        return planned.and_then(|it| it.unique_key.clone()).into_iter().collect();
-    };
-    let is_fixed = |key: &Expr| {
-        filters.iter().any(|filter| match filter.expr.as_comparison() {
-            Some((Comparison::Equal, a, b)) => {
-                [(a, b), (b, a)].iter().any(|(own, other)| uncast(own) == key && !other.reads_columns())
-            }
-            _ => false,
-        })
+        return planned
+            .and_then(|it| it.unique_key.clone())
+            .into_iter()
+            .collect();
     };
     let indexes = scan.table.all_indexes().into_iter();
-    let unique = indexes.filter(|it| it.is_unique && it.predicate.is_none() && it.kind == IndexKind::BTree);
+    let unique =
+        indexes.filter(|it| it.is_unique && it.predicate.is_none() && it.kind == IndexKind::BTree);
     let open_keys = |index: plan::IndexDefinition| {
         let keys = index.keys.iter().map(|key| scan.in_query(&key.expr));
-        keys.filter(|key| !is_fixed(key)).collect()
+        keys.filter(|key| !is_fixed(key, &relation.plan)).collect()
     };
     unique.map(open_keys).collect()
 }

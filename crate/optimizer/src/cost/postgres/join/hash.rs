@@ -8,7 +8,9 @@ use super::cheapest_for_workers;
 use super::pairing::{Equality, Form, Pairing};
 use crate::cost::postgres::describe::add_conditions;
 use crate::cost::postgres::keys::Key;
-use crate::cost::postgres::prices::{OUTER, Spend, When, aligned, bytes, pages, power_of_two, whole_rows};
+use crate::cost::postgres::prices::{
+    OUTER, Spend, When, aligned, bytes, pages, power_of_two, whole_rows,
+};
 use crate::fork::ClauseId;
 use crate::settings::PAGE_BYTES;
 
@@ -34,11 +36,24 @@ impl Pairing<'_> {
     pub(super) fn offer_hash_joins(&self, [outer, inner]: [Input; 2], offers: &mut Offers) {
         let mut offer = |inputs: [&Path; 2], is_parallel| {
             let path = self.path(JoinMethod::Hash, inputs, Order::NONE);
-            self.try_path(Path { is_parallel, ..path }, inputs, offers);
+            self.try_path(
+                Path {
+                    is_parallel,
+                    ..path
+                },
+                inputs,
+                offers,
+            );
         };
         let cheapest = [outer.cheapest(), inner.cheapest()];
         let whole = outer.paths.iter().filter(|path| path.parameters.is_empty());
-        let soonest = whole.fold(cheapest[0], |best, path| if path.is_sooner_than(best) { path } else { best });
+        let soonest = whole.fold(cheapest[0], |best, path| {
+            if path.is_sooner_than(best) {
+                path
+            } else {
+                best
+            }
+        });
         let mut firsts = [soonest, cheapest[0]];
         if self.form == Form::DistinctInner {
             firsts.reverse();
@@ -81,32 +96,70 @@ impl Pairing<'_> {
         // The processes pool their memory, but only if that lets everything fit.
         let rows = inner.rows * prices.processes(inner.workers);
         let pooled = HashTable::new(rows, inner.width, memory * (f64::from(outer.workers) + 1.0));
-        if pooled.batches == 1.0 && HashTable::fits(rows, inner.width, memory * (f64::from(outer.workers) + 1.0)) {
+        if pooled.batches == 1.0
+            && HashTable::fits(rows, inner.width, memory * (f64::from(outer.workers) + 1.0))
+        {
             return pooled;
         }
         HashTable::new(rows, inner.width, memory)
     }
 
     #[inline]
-    pub(super) fn price_hashing(&self, path: &Path, inputs @ [outer, inner]: [&Path; 2], bill: &mut Bill) -> HashTable {
+    pub(super) fn price_hashing(
+        &self,
+        path: &Path,
+        inputs @ [outer, inner]: [&Path; 2],
+        bill: &mut Bill,
+    ) -> HashTable {
         let (prices, keys) = (&self.planner.prices, self.equalities.len() as f64);
         bill.count_disabled(u32::from(!prices.settings.enable_hashjoin));
         bill.consume("produce the inner input", inner);
-        bill.spend(When::Startup, "hash its keys", keys * inner.rows, prices.operator);
-        bill.spend(When::Startup, "put its rows in the table", inner.rows, prices.row);
+        bill.spend(
+            When::Startup,
+            "hash its keys",
+            keys * inner.rows,
+            prices.operator,
+        );
+        bill.spend(
+            When::Startup,
+            "put its rows in the table",
+            inner.rows,
+            prices.row,
+        );
         bill.stream(OUTER, outer);
-        bill.spend(When::Run, "hash its keys", keys * outer.rows, prices.operator);
+        bill.spend(
+            When::Run,
+            "hash its keys",
+            keys * outer.rows,
+            prices.operator,
+        );
         let table = self.hash_table(path, inputs);
         if table.batches > 1.0 {
             let [probed, built] = inputs.map(|input| pages(input.rows, input.width));
-            bill.spend(When::Startup, "write the inner rows out in batches", built, prices.seq_page);
-            bill.spend(When::Run, "write the outer rows too, and read both back", built + 2.0 * probed, prices.seq_page);
+            bill.spend(
+                When::Startup,
+                "write the inner rows out in batches",
+                built,
+                prices.seq_page,
+            );
+            bill.spend(
+                When::Run,
+                "write the outer rows too, and read both back",
+                built + 2.0 * probed,
+                prices.seq_page,
+            );
         }
         table
     }
 
     #[inline]
-    pub(super) fn price_probes(&self, path: &Path, inputs @ [outer, inner]: [&Path; 2], table: HashTable, bill: &mut Bill) {
+    pub(super) fn price_probes(
+        &self,
+        path: &Path,
+        inputs @ [outer, inner]: [&Path; 2],
+        table: HashTable,
+        bill: &mut Bill,
+    ) {
         let (planner, buckets) = (self.planner, table.buckets * table.batches);
         let prices = &planner.prices;
         let (mut probed, mut commonest, mut share) = (1.0_f64, 1.0_f64, 1.0);
@@ -119,23 +172,50 @@ impl Pairing<'_> {
             (probed, commonest) = (probed.min(spread.probed), commonest.min(spread.commonest));
         }
         if bytes(whole_rows(inner.rows * commonest), inner.width) > prices.settings.hash_memory() {
-            bill.spend_amount(When::Startup, "risk one value's rows not fitting in memory", 1.0, PROHIBITIVE);
+            bill.spend_amount(
+                When::Startup,
+                "risk one value's rows not fitting in memory",
+                1.0,
+                PROHIBITIVE,
+            );
         }
         // Most rows in a bucket differ in their hashes, and need no real comparison.
         let (comparisons, pairs) = match self.matches {
-            None => (0.5 * outer.rows * whole_rows(inner.rows * probed), whole_rows(share * outer.rows * inner.rows)),
+            None => (
+                0.5 * outer.rows * whole_rows(inner.rows * probed),
+                whole_rows(share * outer.rows * inner.rows),
+            ),
             Some(matches) => {
                 let matched = (outer.rows * matches.share).round_ties_even();
                 let unmatched = outer.rows - matched;
                 let comparisons = 0.5 * matched * whole_rows(inner.rows * probed * matches.scanned)
                     + 0.05 * unmatched * whole_rows(inner.rows / buckets);
-                (comparisons, if self.join_type == JoinType::Anti { unmatched } else { matched })
+                (
+                    comparisons,
+                    if self.join_type == JoinType::Anti {
+                        unmatched
+                    } else {
+                        matched
+                    },
+                )
             }
         };
         let keys = self.work_of(self.equalities.iter().map(|it| it.clause));
-        prices.evaluate(bill, When::Run, "compare keys within a bucket", comparisons, keys);
+        prices.evaluate(
+            bill,
+            When::Run,
+            "compare keys within a bucket",
+            comparisons,
+            keys,
+        );
         bill.spend(When::Run, "handle the pairs that match", pairs, prices.row);
-        prices.evaluate(bill, When::Run, "test the other conditions", pairs, self.work_beside(&self.equalities, path, inputs));
+        prices.evaluate(
+            bill,
+            When::Run,
+            "test the other conditions",
+            pairs,
+            self.work_beside(&self.equalities, path, inputs),
+        );
     }
 
     #[inline]
@@ -150,7 +230,12 @@ impl Pairing<'_> {
     }
 
     /// Puts a Hash over the inner input. Returns the clauses that are its keys.
-    pub(super) fn describe_hash(&self, path: &Path, inputs: [&Path; 2], node: &mut Node) -> Vec<ClauseId> {
+    pub(super) fn describe_hash(
+        &self,
+        path: &Path,
+        inputs: [&Path; 2],
+        node: &mut Node,
+    ) -> Vec<ClauseId> {
         let input = node.children.remove(1);
         let cost = Cost {
             startup: input.cost.total,
@@ -164,15 +249,22 @@ impl Pairing<'_> {
             ..Node::over(input, cost)
         });
         let keys: Vec<ClauseId> = self.equalities.iter().map(|it| it.clause).collect();
-        add_conditions(node, "Hash Cond", keys.iter().map(|&key| self.oriented(key)));
+        add_conditions(
+            node,
+            "Hash Cond",
+            keys.iter().map(|&key| self.oriented(key)),
+        );
         keys
     }
 }
 
 fn keyed_or_cheapest<'a>(input: Input<'a>, other: Input) -> impl Iterator<Item = &'a Path> {
     let other = other.set;
-    let is_keyed = move |path: &&Path| !path.parameters.is_empty() && !path.parameters.intersects(other);
-    [input.cheapest()].into_iter().chain(input.paths.iter().filter(is_keyed))
+    let is_keyed =
+        move |path: &&Path| !path.parameters.is_empty() && !path.parameters.intersects(other);
+    [input.cheapest()]
+        .into_iter()
+        .chain(input.paths.iter().filter(is_keyed))
 }
 
 impl HashTable {
@@ -211,11 +303,18 @@ impl HashTable {
         let (entry, usable) = (HashTable::entry(width), HashTable::usable(width, memory));
         if HashTable::fits(rows, width, memory) {
             let buckets = HashTable::buckets_for(rows, usable);
-            return HashTable { buckets, batches: 1.0 };
+            return HashTable {
+                buckets,
+                batches: 1.0,
+            };
         }
         let most = HashTable::most_buckets(usable);
         let mut buckets = power_of_two((usable / (entry + POINTER)).floor()).min(most);
-        let mut batches = power_of_two((rows * entry / (usable - POINTER * buckets)).min(most).max(2.0));
+        let mut batches = power_of_two(
+            (rows * entry / (usable - POINTER * buckets))
+                .min(most)
+                .max(2.0),
+        );
         // Each batch has two files with a buffer each. Those must not take more than a larger table would.
         while batches > 1.0 && batches >= (memory / PAGE_BYTES).floor() {
             (buckets, batches, memory) = (2.0 * buckets, batches / 2.0, 2.0 * memory);

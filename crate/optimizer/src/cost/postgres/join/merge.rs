@@ -20,7 +20,10 @@ impl<'a> Pairing<'a> {
         for first in all.keys() {
             let order: Order = [first].into_iter().chain(all.keys()).collect();
             let keys = self.keys_for(order);
-            for (outer, inner) in [(outer.cheapest(), inner.cheapest())].into_iter().chain(shared) {
+            for (outer, inner) in [(outer.cheapest(), inner.cheapest())]
+                .into_iter()
+                .chain(shared)
+            {
                 let sorted = match outer.order.satisfies(order) {
                     true => *outer,
                     false => self.planner.sorted(outer, order, 0, 0),
@@ -34,28 +37,49 @@ impl<'a> Pairing<'a> {
     /// Merges an outer path by the keys that its order allows: with the cheapest inner path, sorted, and with
     /// any other that is in order by some of them.
     #[inline]
-    pub(super) fn offer_merges(&self, outer: &Path, cheapest: &Path, inners: &[Path], offers: &mut Offers) {
+    pub(super) fn offer_merges(
+        &self,
+        outer: &Path,
+        cheapest: &Path,
+        inners: &[Path],
+        offers: &mut Offers,
+    ) {
         if outer.order.is_empty() && self.join_type != JoinType::Full {
             return;
         }
         let keys = self.keys_for(outer.order);
         let needs_all = !self.keeps_order();
-        if (keys.is_empty() && self.join_type != JoinType::Full) || (needs_all && keys.len() < self.equalities.len()) {
+        if (keys.is_empty() && self.join_type != JoinType::Full)
+            || (needs_all && keys.len() < self.equalities.len())
+        {
             return;
         }
         let order = inner_order(&keys, outer.order);
-        self.try_merge([outer, &self.sorted_inner(cheapest, order)], outer.order, keys.len(), offers);
+        self.try_merge(
+            [outer, &self.sorted_inner(cheapest, order)],
+            outer.order,
+            keys.len(),
+            offers,
+        );
         let tried = cheapest.order.satisfies(order).then_some(cheapest);
         let (mut least, mut soonest) = (tried, tried);
         let shortest = if needs_all { order.len().max(1) } else { 1 };
         for length in (shortest..=order.len()).rev() {
             let prefix = order.prefix(length);
-            let count = keys.iter().take_while(|key| prefix.has(key.inner.class)).count();
+            let count = keys
+                .iter()
+                .take_while(|key| prefix.has(key.inner.class))
+                .count();
             let is_usable = |path: &&Path| {
-                path.order.satisfies(prefix) && path.parameters.is_empty() && !(outer.is_partial() && path.needs_leader)
+                path.order.satisfies(prefix)
+                    && path.parameters.is_empty()
+                    && !(outer.is_partial() && path.needs_leader)
             };
             let best = |is_better: fn(&Path, &Path) -> bool, held: Option<&Path>| {
-                let found = inners.iter().filter(is_usable).reduce(|a, b| if is_better(b, a) { b } else { a });
+                let found = inners
+                    .iter()
+                    .filter(is_usable)
+                    .reduce(|a, b| if is_better(b, a) { b } else { a });
                 found.filter(|found| held.is_none_or(|held| is_better(found, held)))
             };
             if let Some(inner) = best(Path::is_cheaper_than, least) {
@@ -96,7 +120,9 @@ impl<'a> Pairing<'a> {
 
     fn mergeable(&self) -> impl Iterator<Item = &Equality<'a>> {
         let is_open = |class| !self.planner.orders.is_constant(class);
-        self.equalities.iter().filter(move |it| it.classes().into_iter().all(is_open))
+        self.equalities
+            .iter()
+            .filter(move |it| it.classes().into_iter().all(is_open))
     }
 
     /// The equalities that rows in some order can be merged on.
@@ -105,7 +131,11 @@ impl<'a> Pairing<'a> {
         let mut keys = MergeKeys::new();
         for key in order.keys() {
             let before = keys.len();
-            keys.extend(self.mergeable().filter(|it| it.outer.class == key.class).copied());
+            keys.extend(
+                self.mergeable()
+                    .filter(|it| it.outer.class == key.class)
+                    .copied(),
+            );
             if keys.len() == before {
                 break;
             }
@@ -116,17 +146,29 @@ impl<'a> Pairing<'a> {
     /// All the keys: those of the order that the query wants first, then those that most later joins can use.
     fn preferred_order(&self) -> Order {
         let orders = &self.planner.orders;
-        let mut classes: SmallVec<[SortClass; 4]> = self.mergeable().map(|it| it.outer.class).collect();
-        let wanted = orders.wanted.keys().take_while(|key| classes.contains(&key.class));
+        let mut classes: SmallVec<[SortClass; 4]> =
+            self.mergeable().map(|it| it.outer.class).collect();
+        let wanted = orders
+            .wanted
+            .keys()
+            .take_while(|key| classes.contains(&key.class));
         let mut order: Order = wanted.collect();
         if order != orders.wanted && order.len() < classes.len() {
             order = Order::NONE;
         }
-        let later = |class| orders.members(class).filter(|(_, it)| !it.intersects(self.set)).count();
+        let later = |class| {
+            orders
+                .members(class)
+                .filter(|(_, it)| !it.intersects(self.set))
+                .count()
+        };
         if classes.len() > 1 {
             classes.sort_by_key(|&class| std::cmp::Reverse(later(class)));
         }
-        classes.into_iter().map(OrderKey::ascending).fold(order, Order::then)
+        classes
+            .into_iter()
+            .map(OrderKey::ascending)
+            .fold(order, Order::then)
     }
 }
 

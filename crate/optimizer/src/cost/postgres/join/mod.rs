@@ -36,7 +36,10 @@ pub(super) fn offer(planner: &Planner, join: &Join, offers: &mut Offers) {
     if join.is_mirror {
         std::mem::swap(&mut own, &mut mirror);
     }
-    for join in [Some(own), join.is_mirror.then_some(mirror)].into_iter().flatten() {
+    for join in [Some(own), join.is_mirror.then_some(mirror)]
+        .into_iter()
+        .flatten()
+    {
         if let Some(form) = planner.deduplicated_form(&join) {
             Pairing::new(planner, &join, form).offer(offers);
         }
@@ -60,11 +63,23 @@ fn mirrored<'a>(join: &Join<'a>) -> Join<'a> {
     }
 }
 
-pub(super) fn price(planner: &Planner, join: &Join, path: &Path, inputs: [&Path; 2], bill: &mut Bill) {
+pub(super) fn price(
+    planner: &Planner,
+    join: &Join,
+    path: &Path,
+    inputs: [&Path; 2],
+    bill: &mut Bill,
+) {
     Pairing::new(planner, join, Form::of(path)).price(path, inputs, bill, |_| true);
 }
 
-pub(super) fn describe(planner: &Planner, join: &Join, path: &Path, inputs: [&Path; 2], mut node: Node) -> Node {
+pub(super) fn describe(
+    planner: &Planner,
+    join: &Join,
+    path: &Path,
+    inputs: [&Path; 2],
+    mut node: Node,
+) -> Node {
     let pairing = Pairing::new(planner, join, Form::of(path));
     node.join = Some(pairing.join_type);
     node.is_inner_unique = pairing.is_inner_unique;
@@ -102,7 +117,11 @@ impl Pairing<'_> {
         let materialized = self.materialized(inputs[1].cheapest());
         let may_loop = self.may_loop();
         let loop_inners = self.loop_inners(inputs[1], materialized.as_ref());
-        for outer in inputs[0].paths.iter().filter(|it| !it.parameters.intersects(self.inner.set)) {
+        for outer in inputs[0]
+            .paths
+            .iter()
+            .filter(|it| !it.parameters.intersects(self.inner.set))
+        {
             if may_loop {
                 self.offer_loops(outer, &loop_inners, offers);
             }
@@ -116,7 +135,9 @@ impl Pairing<'_> {
             for outer in inputs[0].partial {
                 self.offer_loops(outer, &inners, offers);
             }
-            if self.may_merge && let Some(inner) = cheapest_for_workers(inputs[1]) {
+            if self.may_merge
+                && let Some(inner) = cheapest_for_workers(inputs[1])
+            {
                 for outer in inputs[0].partial {
                     self.offer_merges(outer, inner, inputs[1].paths, offers);
                 }
@@ -132,7 +153,11 @@ impl Pairing<'_> {
         if let Some((side, path)) = self.deduplicated_input(offers) {
             inputs[side] = path;
         }
-        self.try_path(self.path(JoinMethod::RowLoop, inputs.each_ref(), Order::NONE), inputs.each_ref(), offers);
+        self.try_path(
+            self.path(JoinMethod::RowLoop, inputs.each_ref(), Order::NONE),
+            inputs.each_ref(),
+            offers,
+        );
     }
 
     /// Not yet priced. It is in as much of `order` as is of any use.
@@ -142,7 +167,11 @@ impl Pairing<'_> {
         Path {
             operator: Operator::Join(method),
             choice: self.form as u64,
-            order: if self.keeps_order() { self.planner.orders.useful(order, self.set) } else { Order::NONE },
+            order: if self.keeps_order() {
+                self.planner.orders.useful(order, self.set)
+            } else {
+                Order::NONE
+            },
             needs_leader: path.needs_leader || self.needs_leader,
             width: self.width,
             ..path
@@ -180,7 +209,13 @@ impl Pairing<'_> {
 
     /// Writes the first half of the cost and then, if `goes_on` says so, the rest.
     #[inline]
-    fn price(&self, path: &Path, inputs: [&Path; 2], bill: &mut Bill, goes_on: impl FnOnce(&Bill) -> bool) -> bool {
+    fn price(
+        &self,
+        path: &Path,
+        inputs: [&Path; 2],
+        bill: &mut Bill,
+        goes_on: impl FnOnce(&Bill) -> bool,
+    ) -> bool {
         bill.count_disabled(inputs[0].cost.disabled + inputs[1].cost.disabled);
         let finished = match path.method() {
             Some(JoinMethod::Hash) => {
@@ -197,7 +232,11 @@ impl Pairing<'_> {
             }
         };
         if finished.is_some() {
-            bill.give(self.planner.prices.share(self.rows_of(path, inputs), path.workers));
+            bill.give(
+                self.planner
+                    .prices
+                    .share(self.rows_of(path, inputs), path.workers),
+            );
         }
         finished.is_some()
     }

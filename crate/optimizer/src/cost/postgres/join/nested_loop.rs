@@ -18,15 +18,25 @@ impl Pairing<'_> {
             && self.may_loop()
             && self.form != Form::DistinctInner
             && !inner.operator.keeps_rows();
-        is_useful.then(|| self.planner.priced_above(&self.inner, inner.under(Operator::Materialize), inner))
+        is_useful.then(|| {
+            self.planner
+                .priced_above(&self.inner, inner.under(Operator::Materialize), inner)
+        })
     }
 
     /// The cheapest path, every path that takes keys, and then the materialized one.
-    pub(super) fn loop_inners<'p>(&self, inner: Input<'p>, materialized: Option<&'p Path>) -> SmallVec<[Inner<'p>; 8]> {
+    pub(super) fn loop_inners<'p>(
+        &self,
+        inner: Input<'p>,
+        materialized: Option<&'p Path>,
+    ) -> SmallVec<[Inner<'p>; 8]> {
         let mut inners = SmallVec::new();
         if self.may_loop() {
             inners.push((inner.cheapest(), false));
-            let keyed = inner.paths.iter().filter(|path| !path.parameters.is_empty());
+            let keyed = inner
+                .paths
+                .iter()
+                .filter(|path| !path.parameters.is_empty());
             inners.extend(keyed.map(|path| (path, self.may_memoize(path))));
             inners.extend(materialized.map(|path| (path, false)));
         }
@@ -37,8 +47,14 @@ impl Pairing<'_> {
     fn may_memoize(&self, inner: &Path) -> bool {
         let planner = self.planner;
         let tests_all = || {
-            let taken = planner.pairs.clauses.taken_from(inner.parameters, inner.set);
-            self.pair.clauses.iter().all(|clause| taken.contains(clause))
+            let taken = planner
+                .pairs
+                .clauses
+                .taken_from(inner.parameters, inner.set);
+            self.pair
+                .clauses
+                .iter()
+                .all(|clause| taken.contains(clause))
         };
         planner.prices.settings.enable_memoize
             && self.outer.rows >= 2.0
@@ -51,7 +67,9 @@ impl Pairing<'_> {
 
     #[inline]
     pub(super) fn offer_loops(&self, outer: &Path, inners: &[Inner], offers: &mut Offers) {
-        let order = self.path(JoinMethod::RowLoop, [outer, outer], outer.order).order;
+        let order = self
+            .path(JoinMethod::RowLoop, [outer, outer], outer.order)
+            .order;
         let mut offer = |inner: &Path| {
             let path = self.path(JoinMethod::RowLoop, [outer, inner], search::Order::NONE);
             self.try_path(Path { order, ..path }, [outer, inner], offers);
@@ -59,7 +77,11 @@ impl Pairing<'_> {
         for &(inner, may_memoize) in inners {
             offer(inner);
             if may_memoize {
-                offer(&self.planner.priced_above(&self.inner, inner.under(Operator::Memoize), inner));
+                offer(&self.planner.priced_above(
+                    &self.inner,
+                    inner.under(Operator::Memoize),
+                    inner,
+                ));
             }
         }
     }
@@ -67,20 +89,53 @@ impl Pairing<'_> {
     /// Returns the cost of running the inner input again.
     #[inline]
     pub(super) fn price_looping(&self, [outer, inner]: [&Path; 2], bill: &mut Bill) -> Cost {
-        let (again, repeats) = (self.planner.rescan(inner, outer.rows), (outer.rows - 1.0).max(0.0));
+        let (again, repeats) = (
+            self.planner.rescan(inner, outer.rows),
+            (outer.rows - 1.0).max(0.0),
+        );
         bill.count_disabled(u32::from(!self.planner.prices.settings.enable_nestloop));
         bill.stream(OUTER, outer);
-        bill.spend_on(When::Startup, "start the inner input", 1.0, inner.cost.startup, inner);
-        bill.spend_on(When::Run, "start it again for each other outer row", repeats, again.startup, inner);
+        bill.spend_on(
+            When::Startup,
+            "start the inner input",
+            1.0,
+            inner.cost.startup,
+            inner,
+        );
+        bill.spend_on(
+            When::Run,
+            "start it again for each other outer row",
+            repeats,
+            again.startup,
+            inner,
+        );
         if self.matches.is_none() {
-            bill.spend_on(When::Run, "run the inner input", 1.0, inner.cost.run(), inner);
-            bill.spend_on(When::Run, "run it again for each other outer row", repeats, again.run(), inner);
+            bill.spend_on(
+                When::Run,
+                "run the inner input",
+                1.0,
+                inner.cost.run(),
+                inner,
+            );
+            bill.spend_on(
+                When::Run,
+                "run it again for each other outer row",
+                repeats,
+                again.run(),
+                inner,
+            );
         }
         again
     }
 
     #[inline]
-    pub(super) fn price_matching(&self, path: &Path, inputs @ [outer, inner]: [&Path; 2], again: Cost, bill: &mut Bill) {
+    pub(super) fn price_matching(
+        &self,
+        path: &Path,
+        inputs @ [outer, inner]: [&Path; 2],
+        again: Cost,
+        bill: &mut Bill,
+    ) {
         let (planner, clauses) = (self.planner, self.clauses_of(path, inputs));
         let (outer_rows, inner_rows) = (outer.rows.max(1.0), inner.rows.max(1.0));
         let mut pairs = outer_rows * inner_rows;
@@ -97,14 +152,43 @@ impl Pairing<'_> {
                 (matched, unmatched) = (matched - 1.0, unmatched / inner_rows);
             } else {
                 pairs += unmatched * inner_rows;
-                *(if unmatched >= 1.0 { &mut unmatched } else { &mut matched }) -= 1.0;
+                *(if unmatched >= 1.0 {
+                    &mut unmatched
+                } else {
+                    &mut matched
+                }) -= 1.0;
             }
             let scans = matched.max(0.0) * matches.scanned;
-            bill.spend_on(When::Run, "run the inner input", first, inner.cost.run(), inner);
-            bill.spend_on(When::Run, "run it up to each other row's partner", scans, again.run(), inner);
-            bill.spend_on(When::Run, "run it for the rows that have none", unmatched, again.run(), inner);
+            bill.spend_on(
+                When::Run,
+                "run the inner input",
+                first,
+                inner.cost.run(),
+                inner,
+            );
+            bill.spend_on(
+                When::Run,
+                "run it up to each other row's partner",
+                scans,
+                again.run(),
+                inner,
+            );
+            bill.spend_on(
+                When::Run,
+                "run it for the rows that have none",
+                unmatched,
+                again.run(),
+                inner,
+            );
         }
-        bill.spend(When::Run, "handle the pairs of rows", pairs, planner.prices.row);
-        planner.prices.evaluate(bill, When::Run, "test them", pairs, self.work_of(clauses));
+        bill.spend(
+            When::Run,
+            "handle the pairs of rows",
+            pairs,
+            planner.prices.row,
+        );
+        planner
+            .prices
+            .evaluate(bill, When::Run, "test them", pairs, self.work_of(clauses));
     }
 }

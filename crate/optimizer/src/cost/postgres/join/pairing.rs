@@ -131,7 +131,10 @@ impl<'a> Pairing<'a> {
             if !planner.pairs.is_join_condition(&self.pair, id) {
                 continue;
             }
-            match (clause.sides_between(self.outer.set, self.inner.set), &clause.sides) {
+            match (
+                clause.sides_between(self.outer.set, self.inner.set),
+                &clause.sides,
+            ) {
                 (Some([outer, inner]), Some(sides)) => self.equalities.push(Equality {
                     clause: id,
                     outer: &sides[outer],
@@ -148,7 +151,9 @@ impl<'a> Pairing<'a> {
     fn has_unique_inner(&self) -> bool {
         let is_equated = |key: &Expr| self.equalities.iter().any(|it| it.inner.expr == *key);
         let keys = || self.planner.joins.unique_keys[self.inner.set.lowest()].iter();
-        self.inner.set.is_single() && !self.pair.clauses.is_empty() && keys().any(|key| key.iter().all(is_equated))
+        self.inner.set.is_single()
+            && !self.pair.clauses.is_empty()
+            && keys().any(|key| key.iter().all(is_equated))
     }
 
     /// For a join that is not semi or anti, PostgreSQL takes the share of all pairs for the share of outer rows.
@@ -156,11 +161,20 @@ impl<'a> Pairing<'a> {
     fn find_matches(&self) -> Matches {
         let pairs = &self.planner.pairs;
         let (mut share, mut of_pairs) = (1.0, 1.0);
-        for &clause in self.pair.clauses.iter().filter(|&&it| pairs.is_join_condition(&self.pair, it)) {
+        for &clause in self
+            .pair
+            .clauses
+            .iter()
+            .filter(|&&it| pairs.is_join_condition(&self.pair, it))
+        {
             share *= pairs.selectivity_in(&self.pair, clause);
             of_pairs *= pairs.selectivity(clause);
         }
-        let count = if share > 0.0 { (of_pairs * self.inner.rows / share).max(1.0) } else { 1.0 };
+        let count = if share > 0.0 {
+            (of_pairs * self.inner.rows / share).max(1.0)
+        } else {
+            1.0
+        };
         Matches {
             share,
             scanned: 2.0 / (count + 1.0),
@@ -170,7 +184,10 @@ impl<'a> Pairing<'a> {
     /// Whether its rows come in the outer input's order. Inner rows with no partner would break that.
     #[inline]
     pub fn keeps_order(&self) -> bool {
-        !matches!(self.join_type, JoinType::Right | JoinType::RightAnti | JoinType::Full)
+        !matches!(
+            self.join_type,
+            JoinType::Right | JoinType::RightAnti | JoinType::Full
+        )
     }
 
     pub fn may_loop(&self) -> bool {
@@ -179,7 +196,9 @@ impl<'a> Pairing<'a> {
 
     /// Whether workers can each join a part of the outer rows.
     pub fn may_share(&self) -> bool {
-        !self.needs_leader && self.form != Form::DistinctOuter && self.join_type != JoinType::RightSemi
+        !self.needs_leader
+            && self.form != Form::DistinctOuter
+            && self.join_type != JoinType::RightSemi
     }
 
     /// A join inside a loop is kept only where the order of joins leaves no other way to use an index: under an
@@ -190,7 +209,9 @@ impl<'a> Pairing<'a> {
             && inner.parameters.intersects(self.outer.set)
             && !inner.parameters.is_subset(self.outer.set);
         let forces = |&[closed, other]: &[RelSet; 2]| {
-            self.set.intersects(closed) && !self.set.intersects(other) && !path.parameters.is_subset(closed)
+            self.set.intersects(closed)
+                && !self.set.intersects(other)
+                && !path.parameters.is_subset(closed)
         };
         !path.is_partial() && (is_star || self.planner.joins.ordered_sides.iter().any(forces))
     }
@@ -208,15 +229,20 @@ impl<'a> Pairing<'a> {
             return clauses;
         }
         let can_test = |input: &Path, id: ClauseId| {
-            !input.parameters.is_empty() && all.all[id].reads.is_subset(input.set | input.parameters)
+            !input.parameters.is_empty()
+                && all.all[id].reads.is_subset(input.set | input.parameters)
         };
         for id in all.taken_from(path.parameters, self.set) {
             if !can_test(outer, id) && !can_test(inner, id) {
                 clauses.push(id);
-            } else if let (false, owner @ ClauseOwner::Class(_)) = (can_test(outer, id), all.all[id].owner) {
+            } else if let (false, owner @ ClauseOwner::Class(_)) =
+                (can_test(outer, id), all.all[id].owner)
+            {
                 // The inner input's member of the class is fixed, but the outer one's is not.
                 let of_outer = all.taken_from(path.parameters, outer.set).into_iter();
-                clauses.extend(of_outer.filter(|&it| all.all[it].owner == owner && !can_test(outer, it)));
+                clauses.extend(
+                    of_outer.filter(|&it| all.all[it].owner == owner && !can_test(outer, it)),
+                );
             }
         }
         clauses
@@ -224,7 +250,10 @@ impl<'a> Pairing<'a> {
 
     #[inline]
     pub fn work_of(&self, clauses: impl IntoIterator<Item = ClauseId>) -> Work {
-        clauses.into_iter().map(|id| self.planner.joins.clauses[id].work).sum()
+        clauses
+            .into_iter()
+            .map(|id| self.planner.joins.clauses[id].work)
+            .sum()
     }
 
     /// The work of the clauses that a hash or merge join tests on the pairs whose `keys` are equal.
@@ -265,7 +294,11 @@ impl<'a> Pairing<'a> {
     /// A clause, with the outer input's side of an equality on the left.
     pub fn oriented(&self, clause: ClauseId) -> Expr {
         match self.equalities.iter().find(|it| it.clause == clause) {
-            Some(it) => Expr::compare(Comparison::Equal, it.outer.expr.clone(), it.inner.expr.clone()),
+            Some(it) => Expr::compare(
+                Comparison::Equal,
+                it.outer.expr.clone(),
+                it.inner.expr.clone(),
+            ),
             None => self.planner.pairs.clauses.all[clause].expr.clone(),
         }
     }

@@ -13,9 +13,19 @@ use crate::fork::Side;
 #[inline]
 pub fn price_materialize(prices: &Prices, input: &Path, bill: &mut Bill) {
     bill.stream(INPUT, input);
-    bill.spend(When::Run, "keep the rows", 2.0 * input.rows, prices.operator);
+    bill.spend(
+        When::Run,
+        "keep the rows",
+        2.0 * input.rows,
+        prices.operator,
+    );
     let spilled = prices.spilled_pages(input.rows, input.width);
-    bill.spend(When::Run, "write out those that exceed work_mem", spilled, prices.seq_page);
+    bill.spend(
+        When::Run,
+        "write out those that exceed work_mem",
+        spilled,
+        prices.seq_page,
+    );
 }
 
 impl Planner {
@@ -23,7 +33,10 @@ impl Planner {
     #[inline]
     pub(super) fn rescan(&self, inner: &Path, calls: f64) -> Cost {
         let prices = &self.prices;
-        let reread = |each: f64| inner.rows * each + prices.spilled_pages(inner.rows, inner.width) * prices.seq_page.value;
+        let reread = |each: f64| {
+            inner.rows * each
+                + prices.spilled_pages(inner.rows, inner.width) * prices.seq_page.value
+        };
         let total = match inner.operator {
             Operator::Materialize | Operator::Sort => reread(prices.operator.value),
             Operator::CteScan | Operator::WorkTableScan => reread(prices.row.value),
@@ -43,12 +56,20 @@ impl Planner {
     #[inline]
     pub(in crate::cost::postgres) fn price_memoize(&self, input: &Path, bill: &mut Bill) {
         bill.stream(INPUT, input);
-        bill.spend(When::Startup, "make an entry in the cache", 1.0, self.prices.row);
+        bill.spend(
+            When::Startup,
+            "make an entry in the cache",
+            1.0,
+            self.prices.row,
+        );
     }
 
     /// The outer values that a scan takes from its loop, if each of its clauses compares one with its own row.
     #[inline]
-    pub(in crate::cost::postgres) fn cache_keys(&self, scan: &Path) -> Option<SmallVec<[&Side; 2]>> {
+    pub(in crate::cost::postgres) fn cache_keys(
+        &self,
+        scan: &Path,
+    ) -> Option<SmallVec<[&Side; 2]>> {
         let clauses = &self.pairs.clauses;
         let mut keys: SmallVec<[&Side; 2]> = SmallVec::new();
         for id in clauses.taken_from(scan.parameters, scan.set) {
@@ -73,7 +94,11 @@ impl Planner {
         let entry = bytes(rows, memoize.width) + OVERHEAD.0 + OVERHEAD.1 * rows + key_bytes;
         let room = (self.prices.settings.hash_memory() / entry).floor();
         // With no statistics, no key is expected to come twice.
-        let distinct = if keys.iter().any(|key| key.is_guess) { calls } else { groups(&keys, calls) };
+        let distinct = if keys.iter().any(|key| key.is_guess) {
+            calls
+        } else {
+            groups(&keys, calls)
+        };
         let evictions = 1.0 - room.min(distinct) / distinct;
         let misses = 1.0 - (calls - distinct) / calls * room / distinct.max(room);
         let upkeep = operator + evictions * (row + operator / 10.0 * rows) + row + operator * rows;

@@ -40,7 +40,10 @@ impl Bitmap {
     pub fn for_each_search<'t>(&self, table: &'t Table, visit: &mut dyn FnMut(&'t Search)) {
         match self {
             Bitmap::Search(number) => visit(&table.searches[*number]),
-            _ => self.inputs().iter().for_each(|input| input.for_each_search(table, visit)),
+            _ => self
+                .inputs()
+                .iter()
+                .for_each(|input| input.for_each_search(table, visit)),
         }
     }
 
@@ -65,13 +68,23 @@ impl Bitmap {
         if let Bitmap::Search(number) = self {
             let search = &table.searches[*number];
             table.price_search(prices, search, bill);
-            return bill.spend(When::Run, "mark the rows", 0.1 * table.rows_for(search.outer), prices.operator);
+            return bill.spend(
+                When::Run,
+                "mark the rows",
+                0.1 * table.rows_for(search.outer),
+                prices.operator,
+            );
         }
         for (position, input) in self.inputs().iter().enumerate() {
             bill.spend_amount(When::Run, "make a bitmap", 1.0, input.cost(table, prices));
             // An index can mark its rows straight into an OR's bitmap.
             if position > 0 && !matches!((self, input), (Bitmap::Or(_), Bitmap::Search(_))) {
-                bill.spend(When::Run, "combine it with the others", COMBINATION, prices.operator);
+                bill.spend(
+                    When::Run,
+                    "combine it with the others",
+                    COMBINATION,
+                    prices.operator,
+                );
             }
         }
     }
@@ -105,27 +118,45 @@ impl Table {
         }
         let conditions: Vec<_> = bitmaps.iter().map(|it| it.conditions(self)).collect();
         let all_of = |at: usize| conditions[at].iter().flatten();
-        let rank: Vec<_> = bitmaps.iter().map(|it| (it.cost(self, prices), it.selectivity(self))).collect();
+        let rank: Vec<_> = bitmaps
+            .iter()
+            .map(|it| (it.cost(self, prices), it.selectivity(self)))
+            .collect();
         let mut useful: Vec<usize> = Vec::new();
         for new in 0..bitmaps.len() {
             let covers = |a: usize, b: usize| all_of(b).all(|it| all_of(a).any(|own| own == it));
-            match useful.iter_mut().find(|old| covers(**old, new) && covers(new, **old)) {
+            match useful
+                .iter_mut()
+                .find(|old| covers(**old, new) && covers(new, **old))
+            {
                 Some(old) if rank[new].0 < rank[*old].0 => *old = new,
                 Some(_) => {}
                 None => useful.push(new),
             }
         }
-        useful.sort_by(|&a, &b| rank[a].0.total_cmp(&rank[b].0).then(rank[a].1.total_cmp(&rank[b].1)));
+        useful.sort_by(|&a, &b| {
+            rank[a]
+                .0
+                .total_cmp(&rank[b].0)
+                .then(rank[a].1.total_cmp(&rank[b].1))
+        });
 
         let cost_of = |group: &[usize]| {
-            Bitmap::all_of(group.iter().map(|&at| bitmaps[at].clone()).collect()).cost_alone(self, prices)
+            Bitmap::all_of(group.iter().map(|&at| bitmaps[at].clone()).collect())
+                .cost_alone(self, prices)
         };
         let mut best: Option<(f64, Vec<usize>)> = None;
         for (position, &leader) in useful.iter().enumerate() {
             let (mut cost, mut group) = (cost_of(&[leader]), vec![leader]);
             for &next in &useful[position + 1..] {
-                let known: Vec<Expr> = group.iter().flat_map(|&at| all_of(at)).map(|&it| it.clone()).collect();
-                if all_of(next).any(|it| known.contains(it)) || conditions[next][1].iter().any(|it| implies(&known, it)) {
+                let known: Vec<Expr> = group
+                    .iter()
+                    .flat_map(|&at| all_of(at))
+                    .map(|&it| it.clone())
+                    .collect();
+                if all_of(next).any(|it| known.contains(it))
+                    || conditions[next][1].iter().any(|it| implies(&known, it))
+                {
                     continue;
                 }
                 group.push(next);
@@ -143,7 +174,9 @@ impl Table {
 
     /// A bitmap scan's `choice` has a bit for each of the table's bitmaps that it ANDs. The cheapest goes first.
     pub fn bitmap_of(&self, prices: &Prices, path: &Path) -> Bitmap {
-        let chosen = RelSet(path.choice).iter().filter_map(|at| self.bitmaps.get(at));
+        let chosen = RelSet(path.choice)
+            .iter()
+            .filter_map(|at| self.bitmaps.get(at));
         let mut inputs: Vec<Bitmap> = chosen.cloned().collect();
         inputs.sort_by(|a, b| a.cost(self, prices).total_cmp(&b.cost(self, prices)));
         Bitmap::all_of(inputs)
@@ -158,7 +191,9 @@ impl Table {
         let loops = self.loop_count(bitmap.outer(self));
         if loops > 1.0 {
             let mut competing = self.query_pages;
-            bitmap.for_each_search(self, &mut |search| competing += self.indexes[search.index].size.pages);
+            bitmap.for_each_search(self, &mut |search| {
+                competing += self.indexes[search.index].size.pages
+            });
             pages = pages_fetched(prices, rows * loops, self.heap.pages, competing) / loops;
         }
         // Past `work_mem` a bitmap turns lossy: it marks whole pages, all of whose rows must be tested.
@@ -170,16 +205,37 @@ impl Table {
         (pages.ceil().min(all_pages), rows)
     }
 
-    pub fn price_bitmap_scan(&self, prices: &Prices, bitmap: &Bitmap, workers: u8, bill: &mut Bill) {
-        bill.spend_amount(When::Startup, "make the bitmap", 1.0, bitmap.cost(self, prices));
+    pub fn price_bitmap_scan(
+        &self,
+        prices: &Prices,
+        bitmap: &Bitmap,
+        workers: u8,
+        bill: &mut Bill,
+    ) {
+        bill.spend_amount(
+            When::Startup,
+            "make the bitmap",
+            1.0,
+            bitmap.cost(self, prices),
+        );
         let (pages, rows) = self.marked(prices, bitmap);
         // The more of the table is read, the more like a sequential scan it is.
         let mut sequential = 0.0;
         if pages >= 2.0 {
             sequential = (pages / self.heap.pages.max(1.0)).sqrt();
         }
-        bill.spend(When::Run, "fetch the marked pages that lie apart", pages * (1.0 - sequential), prices.random_page);
-        bill.spend(When::Run, "fetch those that lie together", pages * sequential, prices.seq_page);
+        bill.spend(
+            When::Run,
+            "fetch the marked pages that lie apart",
+            pages * (1.0 - sequential),
+            prices.random_page,
+        );
+        bill.spend(
+            When::Run,
+            "fetch those that lie together",
+            pages * sequential,
+            prices.seq_page,
+        );
         let work = self.conditions(bitmap.outer(self)).map(|it| it.work).sum();
         handle_rows(prices, rows, work, workers, bill);
     }

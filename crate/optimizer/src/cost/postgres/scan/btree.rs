@@ -39,7 +39,10 @@ impl Searcher<'_, '_> {
         let selectivity = self.share_in(index, &tests);
         let bounds = self.bounds(index, matches);
         // A later value is often on the leaf that an earlier one has reached.
-        let descents = bounds.descents.min((index.size.pages / 3.0).ceil()).max(1.0);
+        let descents = bounds
+            .descents
+            .min((index.size.pages / 3.0).ceil())
+            .max(1.0);
         let mut entries = 1.0;
         if !(bounds.is_one_entry && index.definition.is_unique) {
             let bounded = match bounds.tests.len() == tests.len() {
@@ -66,8 +69,18 @@ impl Searcher<'_, '_> {
 
     /// A partial index holds only the rows that pass its predicate.
     fn share_in(&self, index: &Index, tests: &[&Expr]) -> f64 {
-        let is_new = |part: &&Expr| !tests.iter().any(|&test| implies(std::slice::from_ref(test), part));
-        self.share_of(index.predicate.iter().filter(is_new).chain(tests.iter().copied()))
+        let is_new = |part: &&Expr| {
+            !tests
+                .iter()
+                .any(|&test| implies(std::slice::from_ref(test), part))
+        };
+        self.share_of(
+            index
+                .predicate
+                .iter()
+                .filter(is_new)
+                .chain(tests.iter().copied()),
+        )
     }
 
     /// A key is in order only while all the keys before it are fixed. One that is not can be *skipped*: the
@@ -82,16 +95,25 @@ impl Searcher<'_, '_> {
         let mut skips = 1.0;
         let last = matches.last().map_or(0, |it| it.key + 1);
         for key in 0..last {
-            let own = || matches.iter().filter(move |it| it.key == key).map(|it| &it.narrowing);
+            let own = || {
+                matches
+                    .iter()
+                    .filter(move |it| it.key == key)
+                    .map(|it| &it.narrowing)
+            };
             let tests: Vec<&Expr> = own().flat_map(|it| &it.tests).collect();
             if !tests.is_empty() {
-                bounds.descents *= std::mem::replace(&mut skips, 1.0) * own().map(|it| it.values).product::<f64>();
+                bounds.descents *=
+                    std::mem::replace(&mut skips, 1.0) * own().map(|it| it.values).product::<f64>();
             }
-            bounds.is_one_entry &= own().any(|it| it.is_single_value()) && own().all(|it| it.values == 1.0);
+            bounds.is_one_entry &=
+                own().any(|it| it.is_single_value()) && own().all(|it| it.values == 1.0);
             bounds.tests.extend(&tests);
             if key + 1 < last && !own().any(|it| it.fixes_key) {
                 match self.values_to_skip(index, key, &tests) {
-                    Some(values) if bounds.descents * skips * values <= index.size.pages => skips *= values,
+                    Some(values) if bounds.descents * skips * values <= index.size.pages => {
+                        skips *= values
+                    }
                     _ => break,
                 }
             }
@@ -122,18 +144,50 @@ impl Table {
         if size.rows > 1.0 {
             comparisons += libm::log2(size.rows).ceil();
         }
-        bill.spend(When::Startup, "descend the index", comparisons, prices.operator);
-        bill.spend(When::Run, "descend it again", (extent.descents - 1.0) * comparisons, prices.operator);
-        prices.evaluate(bill, When::Startup, "compute the values to look up", 1.0, extent.operands);
+        bill.spend(
+            When::Startup,
+            "descend the index",
+            comparisons,
+            prices.operator,
+        );
+        bill.spend(
+            When::Run,
+            "descend it again",
+            (extent.descents - 1.0) * comparisons,
+            prices.operator,
+        );
+        prices.evaluate(
+            bill,
+            When::Startup,
+            "compute the values to look up",
+            1.0,
+            extent.operands,
+        );
 
         let mut leaves = extent.leaves;
         if extent.descents * loops > 1.0 {
             let visits = leaves * extent.descents * loops;
-            leaves = pages_fetched(prices, visits, size.pages, self.query_pages + size.pages) / loops;
+            leaves =
+                pages_fetched(prices, visits, size.pages, self.query_pages + size.pages) / loops;
         }
-        bill.spend(When::Run, "read the index's leaves", leaves, prices.random_page);
+        bill.spend(
+            When::Run,
+            "read the index's leaves",
+            leaves,
+            prices.random_page,
+        );
         let entries = extent.entries * extent.descents;
-        bill.spend(When::Run, "handle the index's entries", entries, prices.index_entry);
-        bill.spend(When::Run, "test them", entries * extent.tests, prices.operator);
+        bill.spend(
+            When::Run,
+            "handle the index's entries",
+            entries,
+            prices.index_entry,
+        );
+        bill.spend(
+            When::Run,
+            "test them",
+            entries * extent.tests,
+            prices.operator,
+        );
     }
 }

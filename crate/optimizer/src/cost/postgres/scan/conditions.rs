@@ -46,8 +46,12 @@ pub fn narrowing(key: &IndexKey, condition: &Expr, own: &ColumnSet) -> Option<Na
     match condition.parts() {
         _ if is_key(condition) => is(true),
         (ExprKind::Not, [operand]) if is_key(operand) => is(false),
-        (ExprKind::IsNull, [operand]) if is_key(operand) => Some(Narrowing::by(condition.clone(), true)),
-        (ExprKind::IsNotNull, [operand]) if is_key(operand) => Some(Narrowing::by(condition.clone(), false)),
+        (ExprKind::IsNull, [operand]) if is_key(operand) => {
+            Some(Narrowing::by(condition.clone(), true))
+        }
+        (ExprKind::IsNotNull, [operand]) if is_key(operand) => {
+            Some(Narrowing::by(condition.clone(), false))
+        }
         (&ExprKind::Compare(comparison), [left, right]) if is_searchable(key, comparison) => {
             let test = if is_key(left) && is_given(right) {
                 condition.clone()
@@ -58,7 +62,11 @@ pub fn narrowing(key: &IndexKey, condition: &Expr, own: &ColumnSet) -> Option<Na
             };
             Some(Narrowing::by(test, comparison == Comparison::Equal))
         }
-        (ExprKind::InList, [needle, items @ ..]) if is_key(needle) && is_searchable(key, Comparison::Equal) && items.iter().all(is_given) => {
+        (ExprKind::InList, [needle, items @ ..])
+            if is_key(needle)
+                && is_searchable(key, Comparison::Equal)
+                && items.iter().all(is_given) =>
+        {
             Some(Narrowing {
                 values: items.len() as f64,
                 ..Narrowing::by(condition.clone(), true)
@@ -94,7 +102,11 @@ fn as_list(key: &IndexKey, branches: &[Expr], own: &ColumnSet) -> Option<Expr> {
 /// The texts that start with `abc` lie from `abc` up to `abd`, if they are ordered by their bytes.
 fn by_pattern(key: &IndexKey, condition: &Expr) -> Option<Narrowing> {
     let bound = |comparison, value: Value| {
-        Expr::compare(comparison, key.expr.clone(), Expr::literal(value, key.expr.ty))
+        Expr::compare(
+            comparison,
+            key.expr.clone(),
+            Expr::literal(value, key.expr.ty),
+        )
     };
     let (tests, fixes_key) = match Shape::of(condition) {
         Shape::Compare(_, _, Some(whole)) => (smallvec![bound(Comparison::Equal, whole)], true),
@@ -103,7 +115,10 @@ fn by_pattern(key: &IndexKey, condition: &Expr) -> Option<Narrowing> {
             let from = bound(Comparison::GreaterOrEqual, prefix.as_str().into());
             let last = prefix.pop()?;
             prefix.push(char::from_u32(u32::from(last) + 1)?);
-            (smallvec![from, bound(Comparison::Less, prefix.as_str().into())], false)
+            (
+                smallvec![from, bound(Comparison::Less, prefix.as_str().into())],
+                false,
+            )
         }
         _ => return None,
     };

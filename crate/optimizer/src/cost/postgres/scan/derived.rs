@@ -1,7 +1,7 @@
 //! A relation that is no stored table: a subquery, a CTE, VALUES or a series. It has one way to be read.
 
 use plan::physical::{Node, Operator};
-use plan::{ColumnSet, Expr, Name, Op, Plan, Predicate};
+use plan::{ColumnId, ColumnSet, Expr, Name, Op, Plan, Predicate, SortKey};
 use search::{Bill, Offers, Order, OrderKey, Path, RelSet};
 
 use super::heap::handle_rows;
@@ -14,6 +14,8 @@ use crate::physical::Planned;
 pub struct Derived {
     operator: Operator,
     alias: Name,
+    cte: Option<Name>,
+    columns: ColumnSet,
     filters: Vec<Expr>,
     work: Work,
     /// Before the filters, and after them.
@@ -31,24 +33,54 @@ pub struct Derived {
 /// A scan outputs first the columns that are read above the joins, and then those that only joins read.
 fn is_read_as_listed(setup: &Setup, subquery: &Planned, needed: &ColumnSet) -> bool {
     let mut above = ColumnSet::default();
-    setup.level.for_each_expr(&mut |expr| above.add_all(&expr.columns()));
+    setup
+        .level
+        .for_each_expr(&mut |expr| above.add_all(&expr.columns()));
     subquery.select_list.as_ref().is_some_and(|listed| {
-        listed.iter().all(|&column| needed.contains(column)) && listed.is_sorted_by_key(|&column| !above.contains(column))
+        listed.iter().all(|&column| needed.contains(column))
+            && listed.is_sorted_by_key(|&column| !above.contains(column))
     })
 }
 
 impl Derived {
-    pub fn new(setup: &Setup, relation: usize, plan: &Plan, filters: &[Predicate], needed: &ColumnSet) -> Derived {
+    pub fn new(
+        setup: &Setup,
+        relation: usize,
+        plan: &Plan,
+        filters: &[Predicate],
+        needed: &ColumnSet,
+    ) -> Derived {
         let planned = setup.level.subqueries.get(&plan.id);
         let operator = match &plan.op {
             _ if planned.is_some() => Operator::SubqueryScan,
-            Op::BufferScan(scan) if setup.level.work_tables.contains(&scan.buffer) => Operator::WorkTableScan,
+            Op::BufferScan(scan) if setup.level.work_tables.contains(&scan.buffer) => {
+                Operator::WorkTableScan
+            }
             Op::BufferScan(_) => Operator::CteScan,
             Op::Series { .. } => Operator::FunctionScan,
             Op::Values { rows, .. } if rows.len() > 1 => Operator::ValuesScan,
             _ => Operator::Result,
         };
-        let keys = planned.iter().flat_map(|it| &it.order).map_while(|key| {
+        let (mut order, mut cte) = (planned.map_or(Vec::new(), |it| it.order.clone()), None);
+        if let Op::BufferScan(scan) = &plan.op
+            && let Some(kept) = setup.level.ctes.iter().rfind(|it| it.buffer == scan.buffer)
+        {
+            let as_scanned = |key: &SortKey| {
+                let &(column, _) = scan
+                    .columns
+                    .iter()
+                    .find(|(_, at)| key.expr.as_column() == Some(ColumnId(*at as u32)))?;
+                Some(SortKey {
+                    expr: Expr::column(column, key.expr.ty),
+                    ..*key
+                })
+            };
+            (order, cte) = (
+                kept.order.iter().map_while(as_scanned).collect(),
+                Some(kept.name.clone()),
+            );
+        }
+        let keys = order.iter().map_while(|key| {
             Some(OrderKey {
                 class: setup.orders.class_of(&key.expr)?,
                 descending: key.descending,
@@ -59,15 +91,27 @@ impl Derived {
         let is_empty = matches!(&plan.op, Op::Values { rows, .. } if rows.is_empty());
         Derived {
             operator,
-            alias: setup.block.relations[relation].alias.clone(),
+            alias: planned
+                .and_then(|it| it.alias.clone())
+                .unwrap_or_else(|| setup.block.relations[relation].alias.clone()),
+            cte,
+            columns: plan.output().clone(),
             work: setup.expressions.work_of_all(&filters),
             read_rows: setup.estimator.rows(plan),
             is_empty,
-            rows: if is_empty { 0.0 } else { setup.pairs.rows(RelSet::single(relation)) },
+            rows: if is_empty {
+                0.0
+            } else {
+                setup.pairs.rows(RelSet::single(relation))
+            },
             input: planned.map(|it| it.node.clone()),
-            order: keys.filter(|key| !setup.orders.is_constant(key.class)).collect(),
-            is_trivial: filters.is_empty() && planned.is_some_and(|it| is_read_as_listed(setup, it, needed)),
-            is_for_leader: planned.is_some_and(|it| it.needs_leader || it.node.operator == Operator::Limit),
+            order: keys
+                .filter(|key| !setup.orders.is_constant(key.class))
+                .collect(),
+            is_trivial: filters.is_empty()
+                && planned.is_some_and(|it| is_read_as_listed(setup, it, needed)),
+            is_for_leader: planned
+                .is_some_and(|it| it.needs_leader || it.node.operator == Operator::Limit),
             filters,
         }
     }
@@ -86,7 +130,9 @@ impl Derived {
         if self.is_empty {
             path.width = 0.0;
         }
-        offers.push(Bill::priced(path, |_, bill| self.price(&planner.prices, bill)));
+        offers.push(Bill::priced(path, |_, bill| {
+            self.price(&planner.prices, bill)
+        }));
     }
 
     pub fn price(&self, prices: &Prices, bill: &mut Bill) {
@@ -101,8 +147,15 @@ impl Derived {
             Operator::CteScan | Operator::WorkTableScan => {
                 bill.spend(When::Run, "read the kept rows", self.read_rows, prices.row)
             }
-            Operator::ValuesScan => bill.spend(When::Run, "compute the rows", self.read_rows, prices.operator),
-            Operator::FunctionScan => bill.spend(When::Startup, "call the function", 1.0, prices.operator),
+            Operator::ValuesScan => bill.spend(
+                When::Run,
+                "compute the rows",
+                self.read_rows,
+                prices.operator,
+            ),
+            Operator::FunctionScan => {
+                bill.spend(When::Startup, "call the function", 1.0, prices.operator)
+            }
             _ => {}
         }
         handle_rows(prices, self.read_rows, self.work, 0, bill);
@@ -115,7 +168,11 @@ impl Derived {
             None => {}
         }
         if self.operator != Operator::Result {
-            node.alias = Some(self.alias.clone());
+            (node.alias, node.cte, node.columns) = (
+                Some(self.alias.clone()),
+                self.cte.clone(),
+                self.columns.clone(),
+            );
         } else if self.is_empty {
             add_conditions(&mut node, "One-Time Filter", [Expr::boolean(false)]);
         }

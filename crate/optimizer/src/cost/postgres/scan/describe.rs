@@ -45,7 +45,11 @@ impl Table {
         }
         // The cheaper tests go first.
         filters.sort_by(|a, b| prices.per_row(a.work).total_cmp(&prices.per_row(b.work)));
-        add_conditions(&mut node, "Filter", filters.iter().map(|it| it.expr.clone()));
+        add_conditions(
+            &mut node,
+            "Filter",
+            filters.iter().map(|it| it.expr.clone()),
+        );
         node
     }
 
@@ -78,7 +82,11 @@ impl Table {
             cost: Bill::sum(price),
             terms: Bill::itemize(price),
             rows: whole_rows(bitmap.selectivity(self) * self.heap.rows),
-            children: bitmap.inputs().iter().map(|input| self.describe_bitmap(prices, input)).collect(),
+            children: bitmap
+                .inputs()
+                .iter()
+                .map(|input| self.describe_bitmap(prices, input))
+                .collect(),
             ..Node::default()
         };
         (node.operator, node.cost.startup) = match bitmap {

@@ -55,7 +55,12 @@ impl Table {
     }
 
     fn price_sequential(&self, prices: &Prices, path: &Path, bill: &mut Bill) {
-        bill.spend(When::Run, "read every page", self.heap.pages, prices.seq_page);
+        bill.spend(
+            When::Run,
+            "read every page",
+            self.heap.pages,
+            prices.seq_page,
+        );
         let work = self.conditions(path.parameters).map(|it| it.work).sum();
         handle_rows(prices, self.heap.rows, work, path.workers, bill);
     }
@@ -64,7 +69,10 @@ impl Table {
         let search = &self.searches[path.choice as usize];
         self.price_search(prices, search, bill);
         let is_index_only = matches!(path.operator, Operator::IndexOnlyScan(_));
-        let Fetches { scattered, adjacent } = self.fetches(prices, search, is_index_only);
+        let Fetches {
+            scattered,
+            adjacent,
+        } = self.fetches(prices, search, is_index_only);
         let loops = self.loop_count(search.outer);
         let correlation = self.indexes[search.index].correlation;
         // The first key says less about an index that has others.
@@ -77,8 +85,18 @@ impl Table {
             in_sequence = (adjacent - 1.0).max(0.0);
         }
         let at_random = (1.0 - weight) * scattered + weight * (adjacent - in_sequence);
-        bill.spend(When::Run, "fetch the table's pages at random", at_random / loops, prices.random_page);
-        bill.spend(When::Run, "fetch those that lie in the index's order", weight * in_sequence, prices.seq_page);
+        bill.spend(
+            When::Run,
+            "fetch the table's pages at random",
+            at_random / loops,
+            prices.random_page,
+        );
+        bill.spend(
+            When::Run,
+            "fetch those that lie in the index's order",
+            weight * in_sequence,
+            prices.seq_page,
+        );
         let rows = whole_rows(search.extent.selectivity * self.heap.rows);
         handle_rows(prices, rows, search.remaining, path.workers, bill);
     }
@@ -92,7 +110,11 @@ impl Table {
             adjacent = fetched(adjacent * loops);
         }
         // An index-only scan visits the table only to learn whether a row is visible.
-        let visited = if is_index_only { 1.0 - self.heap.all_visible } else { 1.0 };
+        let visited = if is_index_only {
+            1.0 - self.heap.all_visible
+        } else {
+            1.0
+        };
         Fetches {
             scattered: (fetched(whole_rows(share * self.heap.rows) * loops) * visited).ceil(),
             adjacent: (adjacent * visited).ceil(),

@@ -44,16 +44,30 @@ impl Relation {
     pub fn new(setup: &Setup, number: usize, needed: &ColumnSet) -> Relation {
         let plan = &setup.block.relations[number].plan;
         let (filters, below) = filters_over(plan);
-        let mut needs_leader = filters.iter().any(|it| setup.expressions.needs_leader(&it.expr));
+        let mut needs_leader = filters
+            .iter()
+            .any(|it| setup.expressions.needs_leader(&it.expr));
         let source = match &below.op {
-            plan::Op::Scan(scan) => match &surviving_partitions(setup.env, scan, &filters.iter().collect::<Vec<_>>())[..] {
-                // A single partition needs no Append.
-                [only] => {
-                    let rows = setup.pairs.rows(RelSet::single(number));
-                    Source::Table(Table::new(setup, number, only, &filters, needed, Some(rows)))
+            plan::Op::Scan(scan) => {
+                match &surviving_partitions(setup.env, scan, &filters.iter().collect::<Vec<_>>())[..]
+                {
+                    // A single partition needs no Append.
+                    [only] => {
+                        let rows = setup.pairs.rows(RelSet::single(number));
+                        Source::Table(Table::new(
+                            setup,
+                            number,
+                            only,
+                            &filters,
+                            needed,
+                            Some(rows),
+                        ))
+                    }
+                    all => Source::Partitioned(Partitioned::new(
+                        setup, number, scan, all, &filters, needed,
+                    )),
                 }
-                all => Source::Partitioned(Partitioned::new(setup, number, scan, all, &filters, needed)),
-            },
+            }
             _ => {
                 let derived = Derived::new(setup, number, below, &filters, needed);
                 needs_leader |= derived.needs_leader_always();
@@ -72,7 +86,9 @@ impl Relation {
         match &self.source {
             Source::Table(table) => {
                 let useful = |order| planner.orders.useful(order, blank.set);
-                table.for_each_path(&planner.prices, &useful, blank, &mut |path| offers.push(path))
+                table.for_each_path(&planner.prices, &useful, blank, &mut |path| {
+                    offers.push(path)
+                })
             }
             Source::Partitioned(table) => table.offer(planner, offers, blank.set),
             Source::Derived(derived) => derived.offer(planner, blank, offers),
@@ -104,7 +120,12 @@ impl Relation {
 }
 
 /// How many workers would share a scan of these pages. Each one more needs three times as many.
-fn workers_for(prices: &Prices, heap_pages: Option<f64>, index_pages: Option<f64>, is_partition: bool) -> u8 {
+fn workers_for(
+    prices: &Prices,
+    heap_pages: Option<f64>,
+    index_pages: Option<f64>,
+    is_partition: bool,
+) -> u8 {
     let settings = &prices.settings;
     let parts = [
         (heap_pages, settings.min_parallel_table_scan_size.units()),

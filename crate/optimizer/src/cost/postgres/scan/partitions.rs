@@ -45,7 +45,14 @@ struct Kept {
 }
 
 impl Partitioned {
-    pub fn new(setup: &Setup, relation: usize, scan: &Scan, partitions: &[Scan], filters: &[Predicate], needed: &ColumnSet) -> Partitioned {
+    pub fn new(
+        setup: &Setup,
+        relation: usize,
+        scan: &Scan,
+        partitions: &[Scan],
+        filters: &[Predicate],
+        needed: &ColumnSet,
+    ) -> Partitioned {
         let is_in_order = |partition: &Scan| {
             partition.table.parents == [scan.table.id]
                 && match &partition.table.bounds {
@@ -54,19 +61,27 @@ impl Partitioned {
                     _ => false,
                 }
         };
-        let key = scan.table.partitioning.as_ref().and_then(|it| it.keys.first());
+        let key = scan
+            .table
+            .partitioning
+            .as_ref()
+            .and_then(|it| it.keys.first());
         let key = key.filter(|_| partitions.iter().all(is_in_order));
         let table = |partition| Table::new(setup, relation, partition, filters, needed, None);
         Partitioned {
             alias: scan.alias.clone(),
             tables: partitions.iter().map(table).collect(),
-            order: key.and_then(|key| setup.orders.class_of(&scan.in_query(key))).map(OrderKey::ascending),
+            order: key
+                .and_then(|key| setup.orders.class_of(&scan.in_query(key)))
+                .map(OrderKey::ascending),
             appends: OnceCell::new(),
         }
     }
 
     pub fn offer(&self, planner: &Planner, offers: &mut Offers, set: RelSet) {
-        self.appends(planner, set).iter().for_each(|append| offers.push(append.path));
+        self.appends(planner, set)
+            .iter()
+            .for_each(|append| offers.push(append.path));
     }
 
     fn appends(&self, planner: &Planner, set: RelSet) -> &[Append] {
@@ -74,9 +89,18 @@ impl Partitioned {
             let blank = planner.blank_scan(set);
             let kept = |table: &Table| {
                 let mut paths = Vec::new();
-                table.for_each_path(&planner.prices, &|order| planner.orders.useful(order, set), blank, &mut |path| paths.push(path));
+                table.for_each_path(
+                    &planner.prices,
+                    &|order| planner.orders.useful(order, set),
+                    blank,
+                    &mut |path| paths.push(path),
+                );
                 let (partial, whole) = paths.into_iter().partition(Path::is_partial);
-                let survivors = |paths| planner.pruning().map_or(Vec::new(), |it| it.survivors(paths));
+                let survivors = |paths| {
+                    planner
+                        .pruning()
+                        .map_or(Vec::new(), |it| it.survivors(paths))
+                };
                 Kept {
                     whole: survivors(whole),
                     partial: survivors(partial),
@@ -99,9 +123,20 @@ impl Partitioned {
     /// Under other statistics the list may differ, and then it is the first that is most alike.
     fn append(&self, planner: &Planner, path: &Path) -> &Append {
         let appends = self.appends(planner, path.set);
-        let is_alike = |it: &&Append| Path { choice: path.choice, ..it.path }.is_like(path) && it.path.order == path.order;
-        let same = appends.iter().filter(is_alike).find(|it| it.path.choice == path.choice);
-        same.or_else(|| appends.iter().find(is_alike)).unwrap_or(&appends[0])
+        let is_alike = |it: &&Append| {
+            Path {
+                choice: path.choice,
+                ..it.path
+            }
+            .is_like(path)
+                && it.path.order == path.order
+        };
+        let same = appends
+            .iter()
+            .filter(is_alike)
+            .find(|it| it.path.choice == path.choice);
+        same.or_else(|| appends.iter().find(is_alike))
+            .unwrap_or(&appends[0])
     }
 
     pub fn price(&self, planner: &Planner, path: &Path, bill: &mut Bill) {
@@ -111,13 +146,27 @@ impl Partitioned {
     pub fn describe(&self, planner: &Planner, path: &Path, mut node: Node) -> Node {
         node.stands_for = Some(self.alias.clone());
         if path.operator == Operator::MergeAppend {
-            node.keys.push(("Sort Key", planner.sort_keys(path.order, path.set)));
+            node.keys
+                .push(("Sort Key", planner.sort_keys(path.order, path.set)));
         }
-        for Part { table: number, scan, top } in &self.append(planner, path).parts {
+        for Part {
+            table: number,
+            scan,
+            top,
+        } in &self.append(planner, path).parts
+        {
             let (table, prices) = (&self.tables[*number], &planner.prices);
             let read = planner.node(scan, |bill| table.price(prices, scan, bill));
             let position = ((node.position + 1) << POSITION_BITS) + *number as u32;
-            let mut read = table.describe(prices, scan, Node { relations: 0, position, ..read });
+            let mut read = table.describe(
+                prices,
+                scan,
+                Node {
+                    relations: 0,
+                    position,
+                    ..read
+                },
+            );
             if top.operator == Operator::Sort {
                 read = planner.describe_above(&Input::of(scan, scan.rows), top, scan, read);
                 read.relations = 0;
@@ -138,12 +187,19 @@ struct Appender<'a> {
 type Preference = fn(&Path, &Path) -> bool;
 
 fn best<'p>(paths: impl Iterator<Item = &'p Path>, is_better: Preference) -> Option<Path> {
-    paths.reduce(|a, b| if is_better(b, a) { b } else { a }).copied()
+    paths
+        .reduce(|a, b| if is_better(b, a) { b } else { a })
+        .copied()
 }
 
 impl Kept {
     fn best(&self, order: Order, is_better: Preference) -> Option<Path> {
-        best(self.whole.iter().filter(|it| it.parameters.is_empty() && it.order.satisfies(order)), is_better)
+        best(
+            self.whole
+                .iter()
+                .filter(|it| it.parameters.is_empty() && it.order.satisfies(order)),
+            is_better,
+        )
     }
 
     fn cheapest(&self) -> Option<Path> {
@@ -157,10 +213,20 @@ impl Appender<'_> {
         let part = |(table, kept)| {
             let scan = pick(kept)?;
             let is_in_order = scan.order.satisfies(path.order);
-            let top = if is_in_order { scan } else { self.planner.sorted_by(&scan, path.order, 0, 0, false) };
+            let top = if is_in_order {
+                scan
+            } else {
+                self.planner.sorted_by(&scan, path.order, 0, 0, false)
+            };
             Some(Part { table, scan, top })
         };
-        let Some(mut parts) = self.kept.iter().enumerate().map(part).collect::<Option<Vec<Part>>>() else {
+        let Some(mut parts) = self
+            .kept
+            .iter()
+            .enumerate()
+            .map(part)
+            .collect::<Option<Vec<Part>>>()
+        else {
             return;
         };
         if is_reversed {
@@ -172,7 +238,11 @@ impl Appender<'_> {
                 true => (false, top.cost.startup, top.cost.total),
                 false => (true, top.cost.total, top.cost.startup),
             };
-            parts.sort_by(|a, b| length(b).partial_cmp(&length(a)).unwrap_or(std::cmp::Ordering::Equal));
+            parts.sort_by(|a, b| {
+                length(b)
+                    .partial_cmp(&length(a))
+                    .unwrap_or(std::cmp::Ordering::Equal)
+            });
         }
         let mut digest = rustc_hash::FxHasher::default();
         for Part { table, scan, .. } in &parts {
@@ -193,7 +263,9 @@ impl Appender<'_> {
     fn add_unordered(&mut self) {
         self.add(self.plain(), false, Kept::cheapest);
         if self.planner.upper.stops_early() {
-            self.add(self.plain(), false, |kept| kept.best(Order::NONE, Path::is_sooner_than));
+            self.add(self.plain(), false, |kept| {
+                kept.best(Order::NONE, Path::is_sooner_than)
+            });
         }
     }
 
@@ -205,17 +277,42 @@ impl Appender<'_> {
         let shared = |kept: &Kept| kept.partial.first().copied();
         let mixed = |kept: &Kept| {
             let whole = kept.cheapest()?;
-            Some(shared(kept).filter(|it| it.cost.total < whole.cost.total).unwrap_or(whole))
+            Some(
+                shared(kept)
+                    .filter(|it| it.cost.total < whole.cost.total)
+                    .unwrap_or(whole),
+            )
         };
-        let has_whole = self.kept.iter().filter_map(mixed).any(|path| !path.is_partial());
-        let picks: [(&dyn Fn(&Kept) -> Option<Path>, bool); 2] = [(&shared, true), (&mixed, is_parallel && has_whole)];
+        let has_whole = self
+            .kept
+            .iter()
+            .filter_map(mixed)
+            .any(|path| !path.is_partial());
+        let picks: [(&dyn Fn(&Kept) -> Option<Path>, bool); 2] =
+            [(&shared, true), (&mixed, is_parallel && has_whole)];
         for (pick, _) in picks.into_iter().filter(|(_, is_tried)| *is_tried) {
-            let mut workers = self.kept.iter().filter_map(pick).map(|it| it.workers).max().unwrap_or(0);
+            let mut workers = self
+                .kept
+                .iter()
+                .filter_map(pick)
+                .map(|it| it.workers)
+                .max()
+                .unwrap_or(0);
             if is_parallel {
-                workers = workers.max(self.kept.len().max(1).ilog2() as u8 + 1).min(most);
+                workers = workers
+                    .max(self.kept.len().max(1).ilog2() as u8 + 1)
+                    .min(most);
             }
             if workers > 0 && !self.blank.needs_leader {
-                self.add(Path { workers, is_parallel, ..self.plain() }, false, pick);
+                self.add(
+                    Path {
+                        workers,
+                        is_parallel,
+                        ..self.plain()
+                    },
+                    false,
+                    pick,
+                );
             }
         }
     }
@@ -231,10 +328,22 @@ impl Appender<'_> {
         for order in orders {
             let first = order.keys().next();
             let is_reversed = first == by_bounds.map(OrderKey::reversed);
-            let operator = if first == by_bounds || is_reversed { Operator::Append } else { Operator::MergeAppend };
+            let operator = if first == by_bounds || is_reversed {
+                Operator::Append
+            } else {
+                Operator::MergeAppend
+            };
             for is_better in [Path::is_sooner_than as Preference, Path::is_cheaper_than] {
                 let pick = |kept: &Kept| kept.best(order, is_better).or_else(|| kept.cheapest());
-                self.add(Path { operator, order, ..self.blank }, is_reversed, pick);
+                self.add(
+                    Path {
+                        operator,
+                        order,
+                        ..self.blank
+                    },
+                    is_reversed,
+                    pick,
+                );
             }
         }
     }
@@ -247,8 +356,20 @@ impl Appender<'_> {
             }
         }
         for parameters in loops {
-            let pick = |kept: &Kept| best(kept.whole.iter().filter(|it| it.parameters == parameters), Path::is_cheaper_than);
-            self.add(Path { parameters, ..self.plain() }, false, pick);
+            let pick = |kept: &Kept| {
+                best(
+                    kept.whole.iter().filter(|it| it.parameters == parameters),
+                    Path::is_cheaper_than,
+                )
+            };
+            self.add(
+                Path {
+                    parameters,
+                    ..self.plain()
+                },
+                false,
+                pick,
+            );
         }
     }
 }
@@ -259,8 +380,13 @@ fn price(planner: &Planner, path: &Path, parts: &[Part], bill: &mut Bill) {
     let mut rows: f64 = tops().map(|it| it.rows).sum();
     if path.is_parallel {
         let workers = usize::from(path.workers);
-        startup = tops().take(workers).map(|it| it.cost.startup).reduce(f64::min).unwrap_or(0.0);
-        let share = |it: &Path| it.rows * prices.processes(it.workers) / prices.processes(path.workers);
+        startup = tops()
+            .take(workers)
+            .map(|it| it.cost.startup)
+            .reduce(f64::min)
+            .unwrap_or(0.0);
+        let share =
+            |it: &Path| it.rows * prices.processes(it.workers) / prices.processes(path.workers);
         rows = tops().fold(0.0, |rows, it| whole_rows(rows + share(it)));
         // Each whole scan goes to the worker that is free first, and the busiest decides.
         let mut busy = vec![0.0_f64; workers];
@@ -268,9 +394,17 @@ fn price(planner: &Planner, path: &Path, parts: &[Part], bill: &mut Bill) {
             busy.sort_by(f64::total_cmp);
             busy[0] += whole.cost.total;
         }
-        total = tops().filter(|it| it.is_partial()).map(|it| it.cost.total).sum::<f64>() + busy.into_iter().fold(0.0, f64::max);
+        total = tops()
+            .filter(|it| it.is_partial())
+            .map(|it| it.cost.total)
+            .sum::<f64>()
+            + busy.into_iter().fold(0.0, f64::max);
     } else {
-        let started = if path.order.is_empty() { 1 } else { parts.len() };
+        let started = if path.order.is_empty() {
+            1
+        } else {
+            parts.len()
+        };
         startup += tops().take(started).map(|it| it.cost.startup).sum::<f64>();
     }
     bill.count_disabled(tops().map(|it| it.cost.disabled).sum());
@@ -280,8 +414,18 @@ fn price(planner: &Planner, path: &Path, parts: &[Part], bill: &mut Bill) {
     if path.operator == Operator::MergeAppend {
         let streams = parts.len().max(2) as f64;
         let comparisons = 2.0 * libm::log2(streams);
-        bill.spend(When::Startup, "compare their first rows", streams * comparisons, prices.operator);
-        bill.spend(When::Run, "merge their rows", rows * comparisons, prices.operator);
+        bill.spend(
+            When::Startup,
+            "compare their first rows",
+            streams * comparisons,
+            prices.operator,
+        );
+        bill.spend(
+            When::Run,
+            "merge their rows",
+            rows * comparisons,
+            prices.operator,
+        );
     }
     bill.give(rows);
 }

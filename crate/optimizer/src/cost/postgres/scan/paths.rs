@@ -11,7 +11,13 @@ use crate::cost::postgres::prices::Prices;
 
 impl Table {
     /// Every scan that is worth pricing, priced. `useful` cuts an order down to what is of any use.
-    pub fn for_each_path(&self, prices: &Prices, useful: &dyn Fn(Order) -> Order, blank: Path, visit: &mut dyn FnMut(Path)) {
+    pub fn for_each_path(
+        &self,
+        prices: &Prices,
+        useful: &dyn Fn(Order) -> Order,
+        blank: Path,
+        visit: &mut dyn FnMut(Path),
+    ) {
         // Each comes whole, and also shared among workers if it reads enough.
         let mut offer = |path: Path, heap_pages: Option<f64>, index_pages: Option<f64>| {
             let priced = |path| Bill::priced(path, |path, bill| self.price(prices, path, bill));
@@ -32,10 +38,16 @@ impl Table {
         offer(sequential, Some(self.heap.pages), None);
 
         let mut can_mark = vec![false; self.searches.len()];
-        for (number, search) in self.searches.iter().enumerate().filter(|(_, it)| !it.is_branch) {
+        for (number, search) in self
+            .searches
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| !it.is_branch)
+        {
             for path in self.index_scans(prices, useful, blank, number) {
                 let is_index_only = matches!(path.operator, Operator::IndexOnlyScan(_));
-                let heap_pages = (!is_index_only).then(|| self.fetches(prices, search, false).scattered);
+                let heap_pages =
+                    (!is_index_only).then(|| self.fetches(prices, search, false).scattered);
                 offer(path, heap_pages, Some(search.extent.leaves));
                 // An index that is read whole for its order is of no use to a bitmap.
                 can_mark[number] |= path.order.is_empty() || search.extent.selectivity < 1.0;
@@ -77,7 +89,13 @@ impl Table {
 
     /// A search read forwards, if it narrows the index, gives a useful order or spares the table, and backwards
     /// if that order is useful.
-    fn index_scans(&self, prices: &Prices, useful: &dyn Fn(Order) -> Order, blank: Path, number: usize) -> impl Iterator<Item = Path> + use<> {
+    fn index_scans(
+        &self,
+        prices: &Prices,
+        useful: &dyn Fn(Order) -> Order,
+        blank: Path,
+        number: usize,
+    ) -> impl Iterator<Item = Path> + use<> {
         let search: &Search = &self.searches[number];
         let index = &self.indexes[search.index];
         let is_index_only = index.covers && prices.settings.enable_indexonlyscan;
@@ -93,10 +111,16 @@ impl Table {
             ..blank
         };
         let forward = path(Direction::Forward, index.order);
-        let backward = path(Direction::Backward, index.order.keys().map(OrderKey::reversed).collect());
+        let backward = path(
+            Direction::Backward,
+            index.order.keys().map(OrderKey::reversed).collect(),
+        );
         let narrows = !search.matches.is_empty() || !index.predicate.is_empty();
         let is_useful = narrows || is_index_only || !forward.order.is_empty();
-        let scans = [is_useful.then_some(forward), (!backward.order.is_empty()).then_some(backward)];
+        let scans = [
+            is_useful.then_some(forward),
+            (!backward.order.is_empty()).then_some(backward),
+        ];
         scans.into_iter().flatten()
     }
 
@@ -112,7 +136,10 @@ impl Table {
             _ => return false,
         };
         let search = &self.searches[number];
-        let mut taken = self.conditions(path.parameters).filter(|it| matches!(it.origin, Origin::Clause(..)));
-        !path.parameters.is_empty() && taken.all(|it| search.settles(&self.indexes[search.index], it))
+        let mut taken = self
+            .conditions(path.parameters)
+            .filter(|it| matches!(it.origin, Origin::Clause(..)));
+        !path.parameters.is_empty()
+            && taken.all(|it| search.settles(&self.indexes[search.index], it))
     }
 }

@@ -104,7 +104,8 @@ impl<'a, 'env> Searcher<'a, 'env> {
     /// Those that this table could test inside a loop, each equality of a class among them.
     fn join_clauses(&self) -> Vec<Condition> {
         let all = self.setup.clauses.all.iter().enumerate();
-        let movable = all.filter(|(_, it)| it.movable_to.intersects(self.set) && it.reads != self.set);
+        let movable =
+            all.filter(|(_, it)| it.movable_to.intersects(self.set) && it.reads != self.set);
         movable.map(|(id, _)| self.clause(id)).collect()
     }
 
@@ -122,7 +123,10 @@ impl<'a, 'env> Searcher<'a, 'env> {
     fn matches(&self, index: usize, conditions: &[Condition]) -> Vec<Match> {
         let index = &self.table.indexes[index];
         let mut found = Vec::new();
-        for condition in conditions.iter().filter(|it| !implies(&index.predicate, &it.expr)) {
+        for condition in conditions
+            .iter()
+            .filter(|it| !implies(&index.predicate, &it.expr))
+        {
             let mut keys = index.definition.keys.iter().enumerate();
             found.extend(keys.find_map(|(key, definition)| {
                 Some(Match {
@@ -156,9 +160,13 @@ impl<'a, 'env> Searcher<'a, 'env> {
             for old in sets.clone() {
                 // A second member of one class says nothing more.
                 let is_known = |other: &Match| {
-                    class_of(other).is_some() && class_of(other) == class_of(new) && other.condition.outer.is_subset(old)
+                    class_of(other).is_some()
+                        && class_of(other) == class_of(new)
+                        && other.condition.outer.is_subset(old)
                 };
-                let adds = !old.is_subset(outer) && !outer.is_subset(old) && !by_clauses.iter().any(is_known);
+                let adds = !old.is_subset(outer)
+                    && !outer.is_subset(old)
+                    && !by_clauses.iter().any(is_known);
                 if adds && sets.len() < 10 * by_clauses.len() && !sets.contains(&(old | outer)) {
                     sets.push(old | outer);
                 }
@@ -167,7 +175,10 @@ impl<'a, 'env> Searcher<'a, 'env> {
         }
         for outer in sets {
             let mut matches: Vec<Match> = Vec::new();
-            for new in by_clauses.iter().filter(|it| it.condition.outer.is_subset(outer)) {
+            for new in by_clauses
+                .iter()
+                .filter(|it| it.condition.outer.is_subset(outer))
+            {
                 let repeats = |old: &Match| old.key == new.key && class_of(old).is_some();
                 if class_of(new).is_none() || !matches.iter().any(repeats) {
                     matches.push(new.clone());
@@ -181,7 +192,9 @@ impl<'a, 'env> Searcher<'a, 'env> {
 
     /// Returns its number.
     fn search(&mut self, index: usize, matches: Vec<Match>, is_branch: bool) -> usize {
-        let outer = matches.iter().fold(RelSet::EMPTY, |all, it| all | it.condition.outer);
+        let outer = matches
+            .iter()
+            .fold(RelSet::EMPTY, |all, it| all | it.condition.outer);
         self.add_loop(outer);
         let mut search = Search {
             extent: self.extent(&self.table.indexes[index], &matches),
@@ -233,10 +246,14 @@ impl<'a, 'env> Searcher<'a, 'env> {
     fn bitmap_ors(&mut self, conditions: &[Condition], others: &[Condition]) -> Vec<Bitmap> {
         let mut found = Vec::new();
         for or in conditions.iter().filter(|it| it.expr.kind == ExprKind::Or) {
-            let rest = conditions.iter().chain(others).filter(|it| it.expr != or.expr);
+            let rest = conditions
+                .iter()
+                .chain(others)
+                .filter(|it| it.expr != or.expr);
             let rest: Vec<Condition> = rest.cloned().collect();
             let groups = self.similar_branches(&or.expr.args);
-            let branches: Option<Vec<Vec<Bitmap>>> = groups.iter().map(|it| self.for_group(it, &rest)).collect();
+            let branches: Option<Vec<Vec<Bitmap>>> =
+                groups.iter().map(|it| self.for_group(it, &rest)).collect();
             match branches.map(|it| it.concat()) {
                 Some(mut branches) if branches.len() == 1 => found.append(&mut branches),
                 Some(branches) => found.push(Bitmap::Or(branches)),
@@ -252,13 +269,20 @@ impl<'a, 'env> Searcher<'a, 'env> {
             let (Comparison::Equal, ..) = branch.as_comparison()? else {
                 return None;
             };
-            let mut keys = self.table.indexes.iter().flat_map(|index| &index.definition.keys);
+            let mut keys = self
+                .table
+                .indexes
+                .iter()
+                .flat_map(|index| &index.definition.keys);
             keys.position(|key| narrowing(key, branch, &self.own).is_some())
         };
         let mut groups: Vec<Vec<Expr>> = Vec::new();
         for branch in branches {
             let key = key_of(branch);
-            match groups.iter_mut().find(|group| key.is_some() && key_of(&group[0]) == key) {
+            match groups
+                .iter_mut()
+                .find(|group| key.is_some() && key_of(&group[0]) == key)
+            {
                 Some(group) => group.push(branch.clone()),
                 None => groups.push(vec![branch.clone()]),
             }
@@ -268,17 +292,24 @@ impl<'a, 'env> Searcher<'a, 'env> {
 
     /// One search for the whole group, or one for each branch if that is cheaper.
     fn for_group(&mut self, group: &[Expr], others: &[Condition]) -> Option<Vec<Bitmap>> {
+        let together = self
+            .for_branch(&Expr::or(group.to_vec()), others)
+            .map(|it| vec![it]);
+        if group.len() == 1 || (together.is_some() && others.is_empty()) {
+            return together;
+        }
         let each = group.iter().map(|branch| self.for_branch(branch, others));
         let apart: Option<Vec<Bitmap>> = each.collect();
-        if group.len() == 1 {
-            return apart;
-        }
-        let together = self.for_branch(&Expr::or(group.to_vec()), others).map(|it| vec![it]);
         let cost = |bitmaps: &Vec<Bitmap>| -> f64 {
-            let each = bitmaps.iter().map(|it| it.cost_alone(self.table, self.setup.prices));
+            let each = bitmaps
+                .iter()
+                .map(|it| it.cost_alone(self.table, self.setup.prices));
             each.sum()
         };
-        [apart, together].into_iter().flatten().min_by(|a, b| cost(a).total_cmp(&cost(b)))
+        [apart, together]
+            .into_iter()
+            .flatten()
+            .min_by(|a, b| cost(a).total_cmp(&cost(b)))
     }
 
     fn for_branch(&mut self, branch: &Expr, others: &[Condition]) -> Option<Bitmap> {
@@ -289,7 +320,9 @@ impl<'a, 'env> Searcher<'a, 'env> {
             outer: self.setup.block.read_by(expr) - self.set,
         };
         let parts: Vec<Condition> = branch.conjuncts().iter().map(part).collect();
-        let exprs = |conditions: &[Condition]| -> Vec<Expr> { conditions.iter().map(|it| it.expr.clone()).collect() };
+        let exprs = |conditions: &[Condition]| -> Vec<Expr> {
+            conditions.iter().map(|it| it.expr.clone()).collect()
+        };
         let (outside, all) = (exprs(others), [exprs(&parts), exprs(others)].concat());
         let mut candidates = Vec::new();
         for number in 0..self.table.indexes.len() {
@@ -312,7 +345,11 @@ impl<'a, 'env> Searcher<'a, 'env> {
         for candidate in &candidates {
             self.add_loop(candidate.outer(self.table));
         }
-        let chosen = self.table.best_and(self.setup.prices, &candidates.iter().collect::<Vec<_>>())?;
-        Some(Bitmap::all_of(chosen.iter().map(|&at| candidates[at].clone()).collect()))
+        let chosen = self
+            .table
+            .best_and(self.setup.prices, &candidates.iter().collect::<Vec<_>>())?;
+        Some(Bitmap::all_of(
+            chosen.iter().map(|&at| candidates[at].clone()).collect(),
+        ))
     }
 }

@@ -1,6 +1,9 @@
 //! A stored table, or one partition, with all that its scans are priced from.
 
-use plan::{Catalog, IndexOrigin, ColumnId, ColumnSet, Expr, ExprKind, IndexDefinition, IndexKey, IndexKind, KeyServes, Predicate, Scan};
+use plan::{
+    Catalog, ColumnId, ColumnSet, Expr, ExprKind, IndexDefinition, IndexKey, IndexKind,
+    IndexOrigin, KeyServes, Predicate, Scan,
+};
 use search::{Order, OrderKey, RelSet};
 
 use super::bitmap::Bitmap;
@@ -57,7 +60,7 @@ pub struct Index {
     pub distinct: Vec<Option<f64>>,
     /// The conjuncts of a partial index's WHERE.
     pub predicate: Vec<Expr>,
-    /// The table's filters prove them.
+    /// The table's filters prove them, or its joins do.
     pub is_usable: bool,
     /// It holds every column that the query needs.
     pub covers: bool,
@@ -87,7 +90,10 @@ impl Table {
     ) -> Table {
         let heap = storage::heap(setup.env, &scan.table);
         let is_padded = !setup.unpadded.contains(relation);
-        let filters: Vec<&Predicate> = filters.iter().filter(|it| is_padded || !is_certain(scan, &it.expr)).collect();
+        let filters: Vec<&Predicate> = filters
+            .iter()
+            .filter(|it| is_padded || !is_certain(scan, &it.expr))
+            .collect();
         let mut share = setup.estimator.share_passing(scan, &filters);
         let rows = rows.unwrap_or(whole_rows(heap.rows * share));
         // The rows were stated, or are another estimator's.
@@ -114,14 +120,22 @@ impl Table {
         if setup.env.settings.search.indexes > Indexes::None {
             // PostgreSQL tries the newest first, which decides ties.
             for index in oldest_first(setup.env.catalog, &scan.table).iter().rev() {
-                table.indexes.extend(table.index(setup, index, needed));
+                table
+                    .indexes
+                    .extend(table.index(setup, relation, index, needed));
             }
         }
         Searcher::new(setup, relation, &mut table, &filters, share).find_all();
         table
     }
 
-    fn index(&self, setup: &Setup, stored: &IndexDefinition, needed: &ColumnSet) -> Option<Index> {
+    fn index(
+        &self,
+        setup: &Setup,
+        relation: usize,
+        stored: &IndexDefinition,
+        needed: &ColumnSet,
+    ) -> Option<Index> {
         if stored.kind != IndexKind::BTree {
             return None;
         }
@@ -130,9 +144,22 @@ impl Table {
             key.expr = normalized(&self.scan.in_query(&key.expr));
         }
         let predicate = stored.predicate.iter().map(|it| self.scan.in_query(it));
-        let predicate: Vec<Expr> = predicate.flat_map(|it| normalized(&it).conjuncts().to_vec()).collect();
+        let predicate: Vec<Expr> = predicate
+            .flat_map(|it| normalized(&it).conjuncts().to_vec())
+            .collect();
         let filters: Vec<Expr> = self.filters.iter().map(|it| it.expr.clone()).collect();
-        let is_usable = predicate.iter().all(|part| implies(&filters, part));
+        let joins = setup
+            .clauses
+            .all
+            .iter()
+            .filter(|clause| clause.movable_to.contains(relation));
+        let is_proved = |part: &Expr| {
+            implies(&filters, part)
+                || joins
+                    .clone()
+                    .any(|it| implies(std::slice::from_ref(&it.expr), part))
+        };
+        let is_usable = predicate.iter().all(is_proved);
 
         let mut read = needed.clone();
         for filter in filters.iter().filter(|it| !implies(&predicate, it)) {
@@ -141,12 +168,19 @@ impl Table {
         let is_held = |&(column, position): &(ColumnId, usize)| {
             !read.contains(column)
                 || stored.included.contains(&position)
-                || definition.keys.iter().any(|key| key.expr.as_column() == Some(column))
+                || definition
+                    .keys
+                    .iter()
+                    .any(|key| key.expr.as_column() == Some(column))
         };
         let covers = self.scan.columns.iter().all(is_held);
 
         let mut order = Order::NONE;
-        for key in definition.keys.iter().take_while(|key| key.serves == KeyServes::All) {
+        for key in definition
+            .keys
+            .iter()
+            .take_while(|key| key.serves == KeyServes::All)
+        {
             match setup.orders.class_of(&key.expr) {
                 Some(class) if setup.orders.is_constant(class) => {}
                 Some(class) => {
@@ -157,18 +191,36 @@ impl Table {
                     })
                 }
                 // A filter that is the key itself, or its negation, fixes a boolean.
-                None if filters.contains(&key.expr) || filters.contains(&key.expr.clone().negate()) => {}
+                None if filters.contains(&key.expr)
+                    || filters.contains(&key.expr.clone().negate()) => {}
                 None => break,
             }
         }
         let share = setup.share_of(&self.scan, &predicate);
         let (estimator, table) = (setup.estimator, &self.scan.table);
         let distinct = |(at, key): (usize, &IndexKey)| match key.position() {
-            Some(position) => estimator.model.column(estimator, table, position).believed_distinct(),
-            None => setup.env.statistics.table(table.id)?.index(&stored.name)?.key(at)?.distinct,
+            Some(position) => estimator
+                .model
+                .column(estimator, table, position)
+                .believed_distinct(),
+            None => {
+                setup
+                    .env
+                    .statistics
+                    .table(table.id)?
+                    .index(&stored.name)?
+                    .key(at)?
+                    .distinct
+            }
         };
         Some(Index {
-            distinct: stored.keys.iter().enumerate().take(stored.keys.len().saturating_sub(1)).map(distinct).collect(),
+            distinct: stored
+                .keys
+                .iter()
+                .enumerate()
+                .take(stored.keys.len().saturating_sub(1))
+                .map(distinct)
+                .collect(),
             size: storage::btree(setup.env, &self.scan.table, stored, share),
             correlation: storage::correlation(setup.env, &self.scan.table, stored),
             definition,
@@ -180,7 +232,11 @@ impl Table {
     }
 
     pub fn columns(&self) -> ColumnSet {
-        self.scan.columns.iter().map(|&(column, _)| column).collect()
+        self.scan
+            .columns
+            .iter()
+            .map(|&(column, _)| column)
+            .collect()
     }
 
     pub fn loop_over(&self, outer: RelSet) -> Option<&Loop> {
@@ -209,10 +265,23 @@ impl Table {
 
 /// A dump lists indexes by name. Most likely a table's keys came with it, and a partition's in its parent's order.
 fn oldest_first(catalog: &Catalog, table: &plan::Table) -> Vec<IndexDefinition> {
-    let parent = table.parents.first().and_then(|&parent| catalog.table_by_id(parent));
-    let place = |index: &IndexDefinition| parent?.indexes.iter().position(|it| index.parent.as_ref() == Some(&it.name));
+    let parent = table
+        .parents
+        .first()
+        .and_then(|&parent| catalog.table_by_id(parent));
+    let place = |index: &IndexDefinition| {
+        parent?
+            .indexes
+            .iter()
+            .position(|it| index.parent.as_ref() == Some(&it.name))
+    };
     let mut indexes = table.all_indexes();
-    indexes.sort_by_key(|index| (index.origin == IndexOrigin::CreateIndex, place(index).unwrap_or(usize::MAX)));
+    indexes.sort_by_key(|index| {
+        (
+            index.origin == IndexOrigin::CreateIndex,
+            place(index).unwrap_or(usize::MAX),
+        )
+    });
     indexes
 }
 

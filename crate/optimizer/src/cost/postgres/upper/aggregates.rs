@@ -5,7 +5,9 @@ use plan::{AggregateCall, AggregateFunction, DataType};
 use search::{Bill, Path};
 
 use crate::cost::postgres::expressions::Expressions;
-use crate::cost::postgres::prices::{INPUT, Prices, Spend, When, Work, aligned, bytes, power_of_two};
+use crate::cost::postgres::prices::{
+    INPUT, Prices, Spend, When, Work, aligned, bytes, power_of_two,
+};
 use crate::cost::postgres::storage::type_width;
 use crate::settings::PAGE_BYTES;
 
@@ -68,21 +70,26 @@ impl Aggregates {
         let mut all = Aggregates::default();
         for (position, call) in calls.iter().enumerate() {
             let (state, earlier) = (state_of(call), &calls[..position]);
-            let is_repeat = earlier.iter().any(|it| it.function == call.function && reads_the_same(it, call));
+            let is_repeat = earlier
+                .iter()
+                .any(|it| it.function == call.function && reads_the_same(it, call));
             if phase != Phase::Partial && state != State::Result && !is_repeat {
                 all.per_group += 1.0;
             }
             // A sum and an average of one column keep one state.
-            let shares = |it: &AggregateCall| state != State::Result && state_of(it) == state && reads_the_same(it, call);
+            let shares = |it: &AggregateCall| {
+                state != State::Result && state_of(it) == state && reads_the_same(it, call)
+            };
             if is_repeat || earlier.iter().any(shares) {
                 continue;
             }
             let is_private = f64::from(matches!(state, State::Private(_)));
             all.states += 1.0;
-            all.per_row = all.per_row + match phase {
-                Phase::Finalize => Work::operators(1.0 + is_private),
-                _ => Work::operators(1.0) + expressions.work_of_all(call.exprs()),
-            };
+            all.per_row = all.per_row
+                + match phase {
+                    Phase::Finalize => Work::operators(1.0 + is_private),
+                    _ => Work::operators(1.0) + expressions.work_of_all(call.exprs()),
+                };
             if phase == Phase::Partial {
                 all.per_group += is_private;
             }
@@ -98,7 +105,13 @@ impl Aggregates {
 
     /// The bytes of the states that a worker sends to the leader.
     pub fn partial_width(calls: &[AggregateCall]) -> f64 {
-        let width = |call| if state_of(call) == State::Result { aggregate_width(call) } else { VARIABLE };
+        let width = |call| {
+            if state_of(call) == State::Result {
+                aggregate_width(call)
+            } else {
+                VARIABLE
+            }
+        };
         calls.iter().map(width).sum()
     }
 }
@@ -115,15 +128,39 @@ pub struct Grouping<'a> {
 
 impl Grouping<'_> {
     pub fn price(&self, prices: &Prices, strategy: Strategy, input: &Path, bill: &mut Bill) {
-        let when = if strategy == Strategy::Sorted { When::Run } else { When::Startup };
+        let when = if strategy == Strategy::Sorted {
+            When::Run
+        } else {
+            When::Startup
+        };
         match strategy {
             Strategy::Sorted => bill.stream(INPUT, input),
             _ => bill.consume("produce the input", input),
         }
-        bill.spend(when, "find each row's group", self.keys * input.rows, prices.operator);
-        prices.evaluate(bill, when, "add it to the aggregates", input.rows, self.aggregates.per_row);
-        let finishing = if strategy == Strategy::Plain { When::Startup } else { When::Run };
-        bill.spend(finishing, "finish the aggregates", self.groups * self.aggregates.per_group, prices.operator);
+        bill.spend(
+            when,
+            "find each row's group",
+            self.keys * input.rows,
+            prices.operator,
+        );
+        prices.evaluate(
+            bill,
+            when,
+            "add it to the aggregates",
+            input.rows,
+            self.aggregates.per_row,
+        );
+        let finishing = if strategy == Strategy::Plain {
+            When::Startup
+        } else {
+            When::Run
+        };
+        bill.spend(
+            finishing,
+            "finish the aggregates",
+            self.groups * self.aggregates.per_group,
+            prices.operator,
+        );
         bill.spend(When::Run, "handle the groups", self.groups, prices.row);
         if strategy == Strategy::Hashed {
             bill.count_disabled(u32::from(!prices.settings.enable_hashagg));
@@ -133,7 +170,11 @@ impl Grouping<'_> {
 
     /// The rows of groups that do not fit are written to partitions, and those are grouped in turn.
     fn price_spill(&self, prices: &Prices, input: &Path, bill: &mut Bill) {
-        let Aggregates { states, state_bytes, .. } = *self.aggregates;
+        let Aggregates {
+            states,
+            state_bytes,
+            ..
+        } = *self.aggregates;
         let mut entry = 16.0 + aligned(16.0 + input.width) + 16.0 * states;
         if state_bytes > 0.0 {
             entry += 8.0 + power_of_two(state_bytes);
@@ -144,15 +185,36 @@ impl Grouping<'_> {
         }
         // Each partition needs a page to write through.
         let most = (0.25 * memory - PAGE_BYTES) / PAGE_BYTES;
-        let partitions = power_of_two((1.0 + 1.5 * needed / memory).min(most).clamp(4.0, 1024.0).floor());
+        let partitions = power_of_two(
+            (1.0 + 1.5 * needed / memory)
+                .min(most)
+                .clamp(4.0, 1024.0)
+                .floor(),
+        );
         let buffers = PAGE_BYTES * (partitions + 1.0);
-        let room = if memory > 4.0 * buffers { memory - buffers } else { 0.75 * memory };
-        let batches = (self.groups / (room / entry).floor().max(1.0)).max(needed / room).ceil();
+        let room = if memory > 4.0 * buffers {
+            memory - buffers
+        } else {
+            0.75 * memory
+        };
+        let batches = (self.groups / (room / entry).floor().max(1.0))
+            .max(needed / room)
+            .ceil();
         let depth = (libm::log(batches) / libm::log(partitions)).ceil();
         // PostgreSQL counts each page twice, since this writing is less orderly than a sort's.
         let pages = 2.0 * depth * bytes(input.rows, input.width) / PAGE_BYTES;
-        bill.spend(When::Startup, "write out the rows of groups that do not fit", pages, prices.random_page);
-        bill.spend(When::Startup, "handle them on the way out and back", 2.0 * depth * input.rows, prices.row);
+        bill.spend(
+            When::Startup,
+            "write out the rows of groups that do not fit",
+            pages,
+            prices.random_page,
+        );
+        bill.spend(
+            When::Startup,
+            "handle them on the way out and back",
+            2.0 * depth * input.rows,
+            prices.row,
+        );
         bill.spend(When::Run, "read them back", pages, prices.seq_page);
     }
 }

@@ -27,7 +27,11 @@ impl Distinct {
         Distinct {
             order,
             // Grouped rows are taken to differ already.
-            combinations: if setup.level.grouping.is_some() { f64::MAX } else { setup.combinations(&keys) },
+            combinations: if setup.level.grouping.is_some() {
+                f64::MAX
+            } else {
+                setup.combinations(&keys)
+            },
             keys,
             node: distinct.node,
         }
@@ -36,7 +40,10 @@ impl Distinct {
 
 impl Planner {
     fn distinct(&self) -> &Distinct {
-        self.upper.distinct.as_ref().expect("only a query with DISTINCT has this stage")
+        self.upper
+            .distinct
+            .as_ref()
+            .expect("only a query with DISTINCT has this stage")
     }
 
     pub(super) fn offer_partial_distincts(&self, stage: u8, input: &Input, offers: &mut Offers) {
@@ -52,35 +59,78 @@ impl Planner {
         }
     }
 
-    fn offer_ways_to_distinct(&self, stage: u8, paths: &[Path], cheapest: &Path, offers: &mut Offers) {
+    fn offer_ways_to_distinct(
+        &self,
+        stage: u8,
+        paths: &[Path],
+        cheapest: &Path,
+        offers: &mut Offers,
+    ) {
         let (own, settings) = (self.distinct(), &self.prices.settings);
         // If every key is a constant, the first row stands for all.
-        let operator = if own.keys.is_empty() { Operator::Limit } else { Operator::Unique };
+        let operator = if own.keys.is_empty() {
+            Operator::Limit
+        } else {
+            Operator::Unique
+        };
         for path in paths {
-            for order in self.orders_for(path, own.order, own.order.len(), settings.enable_distinct_reordering) {
+            for order in self.orders_for(
+                path,
+                own.order,
+                own.order.len(),
+                settings.enable_distinct_reordering,
+            ) {
                 if let Some(input) = self.in_order(path, cheapest, order, stage, 0) {
-                    self.offer_above(Path { stage, ..input.under(operator) }, &input, offers);
+                    self.offer_above(
+                        Path {
+                            stage,
+                            ..input.under(operator)
+                        },
+                        &input,
+                        offers,
+                    );
                 }
             }
         }
         if settings.enable_hashagg {
             let order = Order::NONE;
-            self.offer_above(Path { stage, order, ..cheapest.under(HASHED) }, cheapest, offers);
+            self.offer_above(
+                Path {
+                    stage,
+                    order,
+                    ..cheapest.under(HASHED)
+                },
+                cheapest,
+                offers,
+            );
         }
     }
 
     pub(super) fn price_distinct(&self, path: &Path, input: &Path, bill: &mut Bill) {
         let own = self.distinct();
-        let (keys, groups) = (own.keys.len() as f64, whole_rows(own.combinations.min(input.rows)));
+        let (keys, groups) = (
+            own.keys.len() as f64,
+            whole_rows(own.combinations.min(input.rows)),
+        );
         match path.operator {
             Operator::Limit => return super::result::price_first_rows(input, 0, Some(1), bill),
             Operator::Unique => {
                 bill.stream(INPUT, input);
-                bill.spend(When::Run, "compare each row with the last", keys * input.rows, self.prices.operator);
+                bill.spend(
+                    When::Run,
+                    "compare each row with the last",
+                    keys * input.rows,
+                    self.prices.operator,
+                );
             }
             _ => {
                 let aggregates = &Aggregates::default();
-                Grouping { keys, groups, aggregates }.price(&self.prices, Strategy::Hashed, input, bill);
+                Grouping {
+                    keys,
+                    groups,
+                    aggregates,
+                }
+                .price(&self.prices, Strategy::Hashed, input, bill);
                 self.price_computing(&self.upper.targets.of_rows, groups, bill);
             }
         }

@@ -24,11 +24,18 @@ impl Upper {
     /// It finds none unless every aggregate has an index.
     pub fn find_extremes(&mut self, setup: &mut Setup) {
         let level = setup.level;
-        let Some(grouping) = level.grouping.as_ref().filter(|it| it.written_keys.is_empty()) else {
+        let Some(grouping) = level
+            .grouping
+            .as_ref()
+            .filter(|it| it.written_keys.is_empty())
+        else {
             return;
         };
         if setup.block.relations.len() == 1 && level.windows.is_empty() {
-            let found = grouping.aggregates.iter().map(|call| Extreme::find(setup, call));
+            let found = grouping
+                .aggregates
+                .iter()
+                .map(|call| Extreme::find(setup, call));
             self.extremes = found.collect::<Option<_>>().unwrap_or_default();
         }
     }
@@ -37,7 +44,10 @@ impl Upper {
 impl Extreme {
     fn find(setup: &mut Setup, call: &AggregateCall) -> Option<Extreme> {
         let (mut filters, below) = filters_over(&setup.block.relations[0].plan);
-        let is_extreme = matches!(call.function, AggregateFunction::Min | AggregateFunction::Max);
+        let is_extreme = matches!(
+            call.function,
+            AggregateFunction::Min | AggregateFunction::Max
+        );
         let (Op::Scan(scan), [argument], true) = (&below.op, &call.args[..], is_extreme) else {
             return None;
         };
@@ -45,7 +55,9 @@ impl Extreme {
         let ([scan], None, []) = (&partitions[..], &call.filter, &call.order[..]) else {
             return None;
         };
-        let wanted = setup.orders.key(setup.block, &SortKey::ascending(argument.clone()));
+        let wanted = setup
+            .orders
+            .key(setup.block, &SortKey::ascending(argument.clone()));
         let is_max = call.function == AggregateFunction::Max;
         let is_in_order = |order: Order| {
             let first = order.keys().next().map(|key| (key.class, key.descending));
@@ -60,11 +72,20 @@ impl Extreme {
             width: setup.expressions.width(argument),
             ..Path::scan(RelSet::single(0))
         };
-        let useful = |order: Order| if wanted.is_some() && is_in_order(order) { order.prefix(1) } else { Order::NONE };
+        let useful = |order: Order| {
+            if wanted.is_some() && is_in_order(order) {
+                order.prefix(1)
+            } else {
+                Order::NONE
+            }
+        };
         let mut best: Option<Path> = None;
         table.for_each_path(setup.prices, &useful, blank, &mut |path| {
             let rank = |path: &Path| (path.cost.disabled, first_row(path).cost.total);
-            if !path.is_partial() && is_in_order(path.order) && best.is_none_or(|best| rank(&path) < rank(&best)) {
+            if !path.is_partial()
+                && is_in_order(path.order)
+                && best.is_none_or(|best| rank(&path) < rank(&best))
+            {
                 best = Some(path);
             }
         });
@@ -73,7 +94,9 @@ impl Extreme {
 }
 
 fn first_row(scan: &Path) -> Path {
-    Bill::priced(scan.under(Operator::Limit), |_, bill| price_first_rows(scan, 0, Some(1), bill))
+    Bill::priced(scan.under(Operator::Limit), |_, bill| {
+        price_first_rows(scan, 0, Some(1), bill)
+    })
 }
 
 impl Planner {
@@ -93,7 +116,12 @@ impl Planner {
     pub(in crate::cost::postgres) fn price_extremes(&self, bill: &mut Bill) {
         for extreme in &self.upper.extremes {
             bill.count_disabled(extreme.scan.cost.disabled);
-            bill.spend_amount(When::Startup, "read the first entry of an index", 1.0, first_row(&extreme.scan).cost.total);
+            bill.spend_amount(
+                When::Startup,
+                "read the first entry of an index",
+                1.0,
+                first_row(&extreme.scan).cost.total,
+            );
         }
         bill.spend(When::Run, "handle the row", 1.0, self.prices.row);
         self.price_computing(&self.upper.targets.of_groups, 1.0, bill);
@@ -103,8 +131,18 @@ impl Planner {
     pub(in crate::cost::postgres) fn describe_extremes(&self, mut node: Node) -> Node {
         for (position, Extreme { table, scan }) in (0..).zip(&self.upper.extremes) {
             let read = self.node(scan, |bill| table.price(&self.prices, scan, bill));
-            let mut first = self.node(&first_row(scan), |bill| price_first_rows(scan, 0, Some(1), bill));
-            first.children.push(table.describe(&self.prices, scan, Node { relations: 0, position, ..read }));
+            let mut first = self.node(&first_row(scan), |bill| {
+                price_first_rows(scan, 0, Some(1), bill)
+            });
+            first.children.push(table.describe(
+                &self.prices,
+                scan,
+                Node {
+                    relations: 0,
+                    position,
+                    ..read
+                },
+            ));
             first.relations = 0;
             first.subplan = Some(Subplan {
                 name: format!("InitPlan {}", position + 1).into(),
@@ -113,8 +151,13 @@ impl Planner {
             node.children.push(first);
         }
         let group_by = self.group_by();
-        add_conditions(&mut node, "One-Time Filter", group_by.having.iter().cloned());
-        node.computes.clone_from(&self.upper.targets.of_groups.exprs);
+        add_conditions(
+            &mut node,
+            "One-Time Filter",
+            group_by.having.iter().cloned(),
+        );
+        node.computes
+            .clone_from(&self.upper.targets.of_groups.exprs);
         node.counterpart = Some(group_by.node);
         node
     }

@@ -77,7 +77,11 @@ impl Upper {
             targets: Targets::new(setup),
             group_by: level.grouping.as_ref().map(|it| GroupBy::new(setup, it)),
             extremes: Vec::new(),
-            windows: level.windows.iter().map(|it| Window::new(setup, it)).collect(),
+            windows: level
+                .windows
+                .iter()
+                .map(|it| Window::new(setup, it))
+                .collect(),
             distinct: level.distinct.as_ref().map(|it| Distinct::new(setup, it)),
             order,
             sort: level.sort,
@@ -86,17 +90,29 @@ impl Upper {
         let grouped = upper.group_by.as_ref().map_or(Order::NONE, |it| it.order);
         let windowed = upper.windows.first().map_or(Order::NONE, |it| it.order);
         let distinct = upper.distinct.as_ref().map_or(Order::NONE, |it| it.order);
-        let last = if distinct.len() > order.len() { distinct } else { order };
-        let wanted = [grouped, windowed, last].into_iter().find(|it| !it.is_empty());
+        let last = if distinct.len() > order.len() {
+            distinct
+        } else {
+            order
+        };
+        let wanted = [grouped, windowed, last]
+            .into_iter()
+            .find(|it| !it.is_empty());
         setup.orders.wanted = wanted.unwrap_or_default();
         setup.orders.in_any_order = [grouped, distinct];
 
         if upper.group_by.is_some() {
-            upper.stages.extend([Stage::PartialGrouping, Stage::Grouping]);
+            upper
+                .stages
+                .extend([Stage::PartialGrouping, Stage::Grouping]);
         }
-        upper.stages.extend((0..upper.windows.len()).map(Stage::Window));
+        upper
+            .stages
+            .extend((0..upper.windows.len()).map(Stage::Window));
         if upper.distinct.is_some() {
-            upper.stages.extend([Stage::PartialDistinct, Stage::Distinct]);
+            upper
+                .stages
+                .extend([Stage::PartialDistinct, Stage::Distinct]);
         }
         upper.stages.extend(upper.sort.map(|_| Stage::Order));
         upper.stages.extend(upper.limit.map(|_| Stage::Limit));
@@ -126,8 +142,10 @@ pub(super) fn offer(planner: &Planner, stage: u8, below: &[Input], offers: &mut 
     let back = |stages: usize| &below[below.len() - stages];
     match planner.upper.stage(stage) {
         Stage::Select => planner.offer_selection(back(1), offers),
-        Stage::PartialGrouping => planner.offer_partial_groupings(stage, back(1), offers),
-        Stage::Grouping => planner.offer_groupings(stage, back(2), back(1), offers),
+        Stage::PartialGrouping => {
+            planner.offer_partial_groupings(stage, &below[0], back(1), offers)
+        }
+        Stage::Grouping => planner.offer_groupings(stage, [&below[0], back(2), back(1)], offers),
         Stage::Window(number) => planner.offer_windows(stage, number, back(1), offers),
         Stage::PartialDistinct => planner.offer_partial_distincts(stage, back(1), offers),
         Stage::Distinct => planner.offer_distincts(stage, [back(2), back(1)], offers),
@@ -136,10 +154,14 @@ pub(super) fn offer(planner: &Planner, stage: u8, below: &[Input], offers: &mut 
     }
 }
 
-pub(super) fn price(planner: &Planner, path: &Path, input: &Path, bill: &mut Bill) {
+pub(super) fn price(planner: &Planner, joined: &Input, path: &Path, input: &Path, bill: &mut Bill) {
     match (planner.upper.stage(path.stage), path.operator) {
-        (stage, Operator::Project | Operator::Result) => planner.price_target(stage, path, input, bill),
-        (Stage::PartialGrouping | Stage::Grouping, _) => planner.price_grouping(path, input, bill),
+        (stage, Operator::Project | Operator::Result) => {
+            planner.price_target(stage, path, input, bill)
+        }
+        (Stage::PartialGrouping | Stage::Grouping, _) => {
+            planner.price_grouping(joined, path, input, bill)
+        }
         (Stage::Window(number), _) => planner.price_window(number, input, bill),
         (Stage::PartialDistinct | Stage::Distinct, _) => planner.price_distinct(path, input, bill),
         _ => planner.price_limit(input, bill),
@@ -148,7 +170,9 @@ pub(super) fn price(planner: &Planner, path: &Path, input: &Path, bill: &mut Bil
 
 pub(super) fn describe(planner: &Planner, path: &Path, mut node: Node) -> Node {
     match (planner.upper.stage(path.stage), path.operator) {
-        (stage, Operator::Project | Operator::Result) => return planner.describe_target(stage, node),
+        (stage, Operator::Project | Operator::Result) => {
+            return planner.describe_target(stage, node);
+        }
         (Stage::PartialGrouping | Stage::Grouping, _) => planner.describe_grouping(path, &mut node),
         (Stage::Window(number), _) => planner.describe_window(number, &mut node),
         (Stage::PartialDistinct | Stage::Distinct, _) => planner.describe_distinct(path, &mut node),
@@ -160,16 +184,27 @@ pub(super) fn describe(planner: &Planner, path: &Path, mut node: Node) -> Node {
 impl Planner {
     /// Offers an operator over `input`, which may be a sort that has not been stored yet.
     fn offer_above(&self, path: Path, input: &Path, offers: &mut Offers) {
-        offers.push_over(self.priced_above(&Input::of(input, input.rows), path, input), &[input]);
+        offers.push_over(
+            self.priced_above(&Input::of(input, input.rows), path, input),
+            &[input],
+        );
     }
 
     /// The orders of some keys that are worth trying on a path: as written, and starting as the path does.
-    fn orders_for(&self, path: &Path, wanted: Order, free_keys: usize, may_reorder: bool) -> impl Iterator<Item = Order> {
+    fn orders_for(
+        &self,
+        path: &Path,
+        wanted: Order,
+        free_keys: usize,
+        may_reorder: bool,
+    ) -> impl Iterator<Item = Order> {
         let is_free = |key: &search::OrderKey| wanted.prefix(free_keys).keys().any(|it| it == *key);
         let start: Order = path.order.keys().take_while(is_free).collect();
         let reordered: Order = start.keys().chain(wanted.keys()).collect();
         let is_of_use = start.len() == free_keys || self.prices.settings.enable_incremental_sort;
-        [wanted].into_iter().chain((may_reorder && is_of_use && reordered != wanted).then_some(reordered))
+        [wanted]
+            .into_iter()
+            .chain((may_reorder && is_of_use && reordered != wanted).then_some(reordered))
     }
 }
 

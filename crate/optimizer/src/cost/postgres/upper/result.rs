@@ -10,11 +10,17 @@ use crate::cost::postgres::prices::{Spend, When};
 impl Planner {
     pub(super) fn offer_sorts(&self, stage: u8, input: &Input, offers: &mut Offers) {
         let upper = &self.upper;
-        let bound = upper.limit.and_then(|limit| Some(limit.count?.max(1).saturating_add(limit.offset)));
+        let bound = upper
+            .limit
+            .and_then(|limit| Some(limit.count?.max(1).saturating_add(limit.offset)));
         let bound = bound.unwrap_or(0);
         let mut finish = |sorted: &Path, offers: &mut Offers| match &upper.targets.after_sort {
             Some(target) => {
-                let operator = if sorted.operator.can_compute() { Operator::Project } else { Operator::Result };
+                let operator = if sorted.operator.can_compute() {
+                    Operator::Project
+                } else {
+                    Operator::Result
+                };
                 self.offer_above(above(sorted, operator, stage, target), sorted, offers);
             }
             None => offers.push(*sorted),
@@ -24,12 +30,26 @@ impl Planner {
                 finish(&sorted, offers);
             }
         }
-        self.for_each_sorted_gather(input, input.partial, upper.order, (stage, bound), offers, &mut finish);
+        self.for_each_sorted_gather(
+            input,
+            input.partial,
+            upper.order,
+            (stage, bound),
+            offers,
+            &mut finish,
+        );
     }
 
     pub(super) fn offer_limits(&self, stage: u8, input: &Input, offers: &mut Offers) {
         for path in input.paths {
-            self.offer_above(Path { stage, ..path.under(Operator::Limit) }, path, offers);
+            self.offer_above(
+                Path {
+                    stage,
+                    ..path.under(Operator::Limit)
+                },
+                path,
+                offers,
+            );
         }
     }
 
@@ -51,8 +71,26 @@ pub fn price_first_rows(input: &Path, offset: u64, count: Option<u64>, bill: &mu
         rows = rows.min(count.max(1) as f64);
         share = rows / all;
     }
-    bill.spend_on(When::Startup, "start the input", 1.0, input.cost.startup, input);
-    bill.spend_on(When::Startup, "skip the rows of OFFSET", skipped / all, input.cost.run(), input);
-    bill.spend_on(When::Run, "run it for the rows that are wanted", share, input.cost.run(), input);
+    bill.spend_on(
+        When::Startup,
+        "start the input",
+        1.0,
+        input.cost.startup,
+        input,
+    );
+    bill.spend_on(
+        When::Startup,
+        "skip the rows of OFFSET",
+        skipped / all,
+        input.cost.run(),
+        input,
+    );
+    bill.spend_on(
+        When::Run,
+        "run it for the rows that are wanted",
+        share,
+        input.cost.run(),
+        input,
+    );
     bill.give(rows);
 }
