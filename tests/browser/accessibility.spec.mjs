@@ -18,7 +18,11 @@ test.beforeEach(({ page }) =>
 function pointerOnly(root) {
   const takesFocus = (element) => element.tabIndex >= 0;
   // A drawing is panned from the buttons beside it.
-  const scopeOf = (element) => (element.matches(".viewport > svg") ? element.parentElement : element);
+  // A caption is one stop that explains all its terms, and a row of keys is one stop with arrow keys.
+  const scopeOf = (element) =>
+    element.matches(".viewport > svg")
+      ? element.parentElement
+      : (element.closest(".caption, .bloom-keys") ?? element);
   const stranded = (scope) => ![scope, ...scope.querySelectorAll("*")].some(takesFocus);
   const pressed = [...root.querySelectorAll("*")].filter((element) => element.pointerListeners > 0);
   return pressed
@@ -150,6 +154,8 @@ test("the main flow works by keyboard alone, and captions are announced", async 
   await expect(view(page, "best")).toContainText("cost 101");
 
   await tabTo(view(page, "graph").getByRole("button", { name: "items" }));
+  await page.keyboard.press("Enter");
+  await tabTo(view(page, "best").getByRole("button", { name: "Explain 100 rows" }));
   await page.keyboard.press("Enter");
   await expect(view(page, "why")).toContainText("200,000");
 

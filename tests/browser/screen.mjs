@@ -51,7 +51,7 @@ function describe(root) {
   for (const part of root.querySelector("[data-failed]") ? root.querySelectorAll(WHILE_FAILED) : [root])
     visit(part);
   // No two measurements of a time agree, and one that is too short to measure is not shown.
-  return lines.map((line) => line.replace(/[\d.,]+ ?(µs|ms|s)\b/g, "")).filter(Boolean);
+  return lines.map((line) => line.replace(/<?[\d.,]+ ?(µs|ms|s)\b/g, "")).filter(Boolean);
 }
 
 export const screenOf = (page) => page.locator(".planscope").evaluate(describe);

@@ -3,13 +3,14 @@ import type { SettingInfo } from "../generated";
 import { countRequest } from "./hooks";
 import type { Session } from "./session";
 
-/** The settings of the run that is shown, with its profile's filled in. */
+/** The settings of the run that is shown, or of the input that could not be planned, with its profile's filled in. */
 export class ResolvedSettings {
   private readonly settings = signal<SettingInfo[]>([]);
 
   constructor(session: Session) {
     const stated = computed(() => {
-      const { profile, settings } = session.planned.value?.scenario ?? {};
+      const scenario = session.error.value ? session.scenario.value : session.planned.value?.scenario;
+      const { profile, settings } = scenario ?? {};
       return JSON.stringify({ version: 1, profile, settings });
     });
     session.watch(() => {
@@ -17,7 +18,9 @@ export class ResolvedSettings {
       const adopt = (settings: SettingInfo[]) => {
         this.settings.value = settings;
       };
-      session.engine.settings(JSON.parse(stated.value)).then(adopt, session.report).finally(done);
+      // A bad setting stops the planning too, which reports it.
+      const asked = session.engine.settings(JSON.parse(stated.value));
+      asked.then(adopt, () => {}).finally(done);
     });
   }
 
