@@ -82,6 +82,29 @@ test("a diagram's cells and sensitivity's limits are the live plan's, when it gr
   assert.match(run.regret([]).remark, /groups orders and lineitem early/);
 });
 
+test("where a plan groups early, every view gives one cost for it, and says what that counts", () => {
+  const [x, y] = ["selectivity(orders.o_orderdate)", "rows(customer)"];
+  const at = (value) => engine.edited(example("tpch", "q10"), [{ parameter: x, value }]);
+  const [low, high] = [0.001, 0.04];
+  const run = engine.optimize(at(high));
+  const range = { parameter: x, from: low, to: high };
+  const sweep = run.sweep({ x: range });
+  const diagram = run.diagram({ x: range, y: { parameter: y, from: 15_000, to: 20_000 }, size: 2 });
+  assert.ok(sweep.countsGroupings && diagram.countsGroupings);
+  // The plan at the low end leaves its grouping on top.
+  for (const [cell, { costs, chosen }] of [sweep.points[0], sweep.points.at(-1)].entries())
+    near(diagram.costs[cell], costs[chosen]);
+
+  const { sides, caption } = run.twoPlans({ parameter: x });
+  const { cost } = sides.find(({ isChosen }) => isChosen);
+  near(cost, diagram.costs[1]);
+  assert.match(text(caption), /Counting joins and groupings/);
+  const { result } = run.outline().stages.find(({ id }) => id === "search");
+  const whole = `With its groupings, the plan that runs costs ${Math.round(cost).toLocaleString("en-US")}.`;
+  assert.ok(run.step(result).caption.endsWith(`That counts only joins. ${whole}`));
+  run.free();
+});
+
 test("plans that differ only in a method have different names", () => {
   const scenario = {
     ...shop(),

@@ -93,15 +93,16 @@ test("every search is recorded: one below and one above each early grouping, and
   run.free();
 });
 
-test("the regret of a plan that was ordered anew is reckoned on the true rows of its joins", () => {
+test("regret judges the query's own joins, even where an early grouping has ordered them anew", () => {
   let checked = 0;
   for (let seed = 1; seed <= 40; seed++) {
     const run = planscope.optimize(scenarioOf(seed, {}));
     if (run.searchAt(run.stepCount - 1).block > 0) {
-      const joins = find(run.analyze().plan, ({ join }) => join);
-      const above = joins.filter((join) => find(join, ({ op }) => op.includes("Aggregate")).length);
-      const rows = above.reduce((sum, { actualRows }) => sum + actualRows, 0);
-      assert.equal(run.regret().chosen.trueCost, rows, `seed ${seed}`);
+      const lazy = planscope.optimize(scenarioOf(seed, { "passes.eagerAggregation": false }));
+      const { remark, ...regret } = run.regret();
+      assert.deepEqual({ ...regret, remark: null }, lazy.regret(), `seed ${seed}`);
+      assert.match(remark, /orders the joins anew/);
+      lazy.free();
       checked++;
     }
     run.free();

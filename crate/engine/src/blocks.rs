@@ -68,6 +68,11 @@ impl Run {
         Some(&self.searches().all()[self.searches().largest()?])
     }
 
+    /// The query's own block with the most relations, as it was ordered before any early grouping.
+    pub fn largest_query_block(&self) -> Option<&Rc<SearchedBlock>> {
+        Some(&self.searches().all()[self.searches().largest_of_query()?])
+    }
+
     /// The same query planned with no early grouping: the run to set beside a tree of all its tables.
     pub fn without_early_grouping(&self) -> Result<Run> {
         let mut settings = self.settings().clone();
@@ -129,7 +134,7 @@ impl Run {
             && recipe.is_none_or(|recipe| recipe.dataset != Dataset::Shop)
     }
 
-    /// The true rows of the largest join block's sets, if the truth is the data; otherwise none.
+    /// The true rows of the sets of the query's largest join block, if the truth is the data; otherwise none.
     pub fn known_counts(&self) -> Result<Vec<CardinalityEdit>> {
         if self.largest_block().is_none() || !self.truth_is_data() {
             return Ok(Vec::new());
@@ -137,9 +142,9 @@ impl Run {
         Ok(self.largest_counts(&self.true_counts()?))
     }
 
-    /// The largest join block's share of every block's counts, with its sets by alias.
+    /// That block's share of every block's counts, with its sets by alias.
     pub fn largest_counts(&self, counts: &[BlockCounts]) -> Vec<CardinalityEdit> {
-        let largest = self.searches().largest();
+        let largest = self.searches().largest_of_query();
         let Some(own) = counts.iter().find(|counts| Some(counts.block) == largest) else {
             return Vec::new();
         };

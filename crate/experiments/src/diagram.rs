@@ -6,7 +6,7 @@ use engine::beliefs::Target;
 use optimizer::decisions::Decisions;
 
 use crate::axis::checked_steps;
-use crate::plans::{costs, named, position_in};
+use crate::plans::{cost_with_groupings, costs, counts_groupings, named, position_in};
 use crate::prelude::*;
 
 /// The first picture has about this many cells along each side.
@@ -24,6 +24,7 @@ pub struct DiagramRequest {
 
 /// Cells run along x first, from the least values up.
 #[derive(Clone, Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct Diagram {
     pub x: Axis,
     pub y: Axis,
@@ -34,6 +35,8 @@ pub struct Diagram {
     /// The plan that each cell picks.
     pub cells: Vec<usize>,
     pub costs: Vec<f64>,
+    /// Whether the costs are of the groupings as well as the joins, as they are if a plan groups early.
+    pub counts_groupings: bool,
     /// What keeping the present plan would cost if the cell were the truth, over the cell's own cost.
     pub regrets: Vec<f64>,
     /// The fraction of cells that have been planned. The others repeat a neighbour.
@@ -45,6 +48,8 @@ pub struct DiagramExperiment {
     planner: Planner,
     diagram: Diagram,
     plans: Vec<Decisions>,
+    /// By cell. They take the place of the diagram's costs if any plan turns out to group early.
+    costs_with_groupings: Vec<f64>,
     /// 0 once the finest picture is drawn.
     stride: usize,
     row: usize,
@@ -79,11 +84,13 @@ impl Experiment for DiagramExperiment {
             plans: Vec::new(),
             cells: vec![0; size * size],
             costs: vec![0.0; size * size],
+            counts_groupings: false,
             regrets: vec![0.0; size * size],
             done: 0.0,
         };
         Ok(DiagramExperiment {
             plans: vec![planner.present()],
+            costs_with_groupings: diagram.costs.clone(),
             planner,
             diagram,
             stride: 1 << (size / COARSEST).max(1).ilog2(),
@@ -118,10 +125,15 @@ impl Experiment for DiagramExperiment {
     }
 
     fn report(&self) -> Diagram {
-        Diagram {
+        let mut diagram = Diagram {
             plans: named(&self.plans),
+            counts_groupings: counts_groupings(&self.plans),
             ..self.diagram.clone()
+        };
+        if diagram.counts_groupings {
+            diagram.costs.clone_from(&self.costs_with_groupings);
         }
+        diagram
     }
 }
 
@@ -133,8 +145,9 @@ impl DiagramExperiment {
             (&diagram.x.parameter, diagram.xs[column]),
             (&diagram.y.parameter, diagram.ys[row]),
         ])?;
-        let winner = situation.winner()?;
+        let winner = situation.priced_winner()?;
         let cost = costs(std::slice::from_ref(&winner))[0];
+        let with_groupings = cost_with_groupings(&winner);
         let regret = situation.regret(&self.plans[0], &winner)?;
         let plan = position_in(&mut self.plans, winner);
         let size = diagram.xs.len();
@@ -142,6 +155,7 @@ impl DiagramExperiment {
             let cells = row * size + column..row * size + size.min(column + self.stride);
             diagram.cells[cells.clone()].fill(plan);
             diagram.costs[cells.clone()].fill(cost);
+            self.costs_with_groupings[cells.clone()].fill(with_groupings);
             diagram.regrets[cells].fill(regret);
         }
         Ok(())

@@ -4,7 +4,7 @@ use engine::Run;
 use engine::beliefs::{Parameter, Target};
 use optimizer::Settings;
 use optimizer::cost::Methods;
-use optimizer::decisions::Decisions;
+use optimizer::decisions::{BlockDecision, Decisions};
 use optimizer::physical::usable_indexes;
 use plan::{Op, Plan, Result, Statistics};
 use search::JoinTree;
@@ -84,6 +84,18 @@ impl Situation<'_> {
         }
     }
 
+    /// The winner, with the cost of a grouping that was left on top of it. Only a repeat prices that.
+    pub fn priced_winner(&self) -> Result<Decisions> {
+        let winner = self.winner()?;
+        let lacks_cost = |block: &BlockDecision| {
+            block.whole_cost.is_none() && block.searched.context.find(&mut groups_joins).is_some()
+        };
+        if matches!(self.0, State::Query(..)) && winner.blocks.iter().any(lacks_cost) {
+            return self.priced(&winner);
+        }
+        Ok(winner)
+    }
+
     /// A plan from elsewhere, with the rows and costs that it has here.
     pub fn priced(&self, plan: &Decisions) -> Result<Decisions> {
         match &self.0 {
@@ -96,17 +108,12 @@ impl Situation<'_> {
         }
     }
 
-    /// What keeping a plan costs here, over the cost of this situation's `winner`.
+    /// What keeping a plan costs here, over the cost of this situation's `priced_winner`.
     pub fn regret(&self, kept: &Decisions, winner: &Decisions) -> Result<f64> {
         if is_same_plan(kept, winner) {
             return Ok(1.0);
         }
-        let winner = match self.0 {
-            State::Block(..) => winner.clone(),
-            // Only a repeat prices a grouping that was left on top.
-            State::Query(..) => self.priced(winner)?,
-        };
-        let costs = costs(&[self.priced(kept)?, winner]);
+        let costs = costs(&[self.priced(kept)?, winner.clone()]);
         Ok(cost_ratio(costs[0], costs[1]))
     }
 
@@ -146,6 +153,12 @@ pub(crate) fn has_choice(run: &Run) -> bool {
     run.largest_block().is_some() || !Decisions::of(run.findings()).lookups.is_empty()
 }
 
+/// Whether an operator is a grouping that eager aggregation could move.
+fn groups_joins(plan: &Plan) -> bool {
+    matches!(&plan.op, Op::Aggregate(aggregate) if !aggregate.groups.is_empty())
+        && plan.find(&mut |node| node.as_join().is_some()).is_some()
+}
+
 /// Whether the query has one join block, and no pass round its search could come to another decision.
 fn one_search_decides(run: &Run, moved: &[&Parameter]) -> bool {
     let (settings, [searched]) = (run.settings(), run.searches().all()) else {
@@ -154,12 +167,8 @@ fn one_search_decides(run: &Run, moved: &[&Parameter]) -> bool {
     let may_group = settings.passes.eager_aggregation && settings.search.tree.is_none();
     let may_look_up = settings.search.cost_model.methods() == Methods::ChosenAfterSearch;
     let is_decided_later = &mut |plan: &Plan| match &plan.op {
-        Op::Aggregate(aggregate) => {
-            let is_over_joins = || plan.find(&mut |node| node.as_join().is_some()).is_some();
-            may_group && !aggregate.groups.is_empty() && is_over_joins()
-        }
         Op::Scan(scan) => may_look_up && !usable_indexes(&scan.table, settings).is_empty(),
-        _ => false,
+        _ => may_group && groups_joins(plan),
     };
     let reaches_passes = |parameter: &&Parameter| match parameter {
         Parameter::Setting(key) => !key.starts_with("cost."),

@@ -33,7 +33,7 @@ pub struct Regret {
     pub correction: Option<Correction>,
     /// The two plans' sets for which there was no count, although there were counts.
     pub unmeasured: Vec<Vec<Name>>,
-    /// What the plan does besides these joins, if it groups early.
+    /// How the plan that runs differs from the chosen order, if it groups early.
     pub remark: Option<String>,
 }
 
@@ -161,8 +161,13 @@ fn remark(run: &Run) -> Option<String> {
     let trees = Choice::all_of(&Decisions::of(run.findings()));
     let mut nodes = trees.iter().flat_map(Choice::nodes);
     let grouping = nodes.find(|node| node.kind == ChoiceKind::Grouping)?;
+    let order = if run.largest_block()?.is_of_query() {
+        ""
+    } else {
+        ", and orders the joins anew"
+    };
     Some(format!(
-        "The plan also groups {} early. Only the order of its joins is judged here.",
+        "These are the joins as the search ordered them. The plan that runs then groups {} early{order}.",
         grouping.tables()
     ))
 }

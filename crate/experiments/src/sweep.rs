@@ -4,7 +4,7 @@ use engine::beliefs::Target;
 use optimizer::decisions::Decisions;
 
 use crate::axis::{checked_steps, rounded_up};
-use crate::plans::{costs, is_same_plan, is_tie, named, position_in};
+use crate::plans::{costs, counts_groupings, is_same_plan, is_tie, named, position_in};
 use crate::prelude::*;
 use crate::{Ignored, Situation};
 
@@ -24,11 +24,14 @@ pub struct SweepRequest {
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct Sweep {
     pub x: Axis,
     /// Those that win somewhere and the present one, or else the winner and its nearest rival.
     pub plans: Vec<NamedPlan>,
     pub points: Vec<SweepPoint>,
+    /// Whether the costs are of the groupings as well as the joins, as they are if a plan groups early.
+    pub counts_groupings: bool,
     pub flips: Vec<Flip>,
     /// The range, cut at the flips.
     pub stretches: Vec<Stretch>,
@@ -165,6 +168,7 @@ impl Experiment for SweepExperiment {
             x: self.x.clone(),
             plans: named(&self.plans),
             points: self.points.clone(),
+            counts_groupings: counts_groupings(&self.plans),
             flips: self.flips.clone(),
             stretches: self.stretches(),
             ignored: self.ignored.clone(),

@@ -1,4 +1,7 @@
 //! What-if analysis: a query's largest join block under other statistics.
+//!
+//! It is the block that the query has, and never one round an early grouping. That one comes and goes with the
+//! estimates, so its costs before and after an edit would not be of the same joins.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -99,7 +102,7 @@ impl WhatIf {
 
     fn uncounted(run: &Run, target: Target) -> Result<WhatIf> {
         Ok(WhatIf {
-            searched: run.largest_block().ok_or_else(no_joins)?.clone(),
+            searched: run.largest_query_block().ok_or_else(no_joins)?.clone(),
             numbers: Numbers::new(run, target)?,
             counted: None,
         })
@@ -115,7 +118,7 @@ impl WhatIf {
         let blocks = run.true_counts()?;
         let own = blocks
             .iter()
-            .filter(|counts| Some(counts.block) == run.searches().largest());
+            .filter(|counts| Some(counts.block) == run.searches().largest_of_query());
         let subsets = own.flat_map(|counts| &counts.subsets);
         Ok(Counted {
             rows: subsets.map(|subset| (subset.set(), subset.rows)).collect(),

@@ -61,7 +61,7 @@ pub fn position_in(plans: &mut Vec<Decisions>, plan: Decisions) -> usize {
 }
 
 /// The costs of plans that were priced in one situation: of the largest block's joins, as `explain` gives it,
-/// and of whatever else the plans differ in.
+/// of its groupings if a plan groups early, and of whatever else the plans differ in.
 pub fn costs(plans: &[Decisions]) -> Vec<f64> {
     let cost = |plan: &Decisions| {
         let blocks = (0..plan.blocks.len()).map(|number| block_cost(plan, number, plans));
@@ -73,15 +73,41 @@ pub fn costs(plans: &[Decisions]) -> Vec<f64> {
 
 fn block_cost(plan: &Decisions, number: usize, plans: &[Decisions]) -> f64 {
     let own = &plan.blocks[number];
-    let mut all = plans.iter().filter_map(|plan| plan.blocks.get(number));
-    let differs = plans.len() > 1 && all.clone().any(|other| !is_same_block(own, other));
-    if differs && all.any(|block| block.grouping.is_some()) {
+    if counts_groupings_in(plans, number) {
         own.whole_cost.unwrap_or(own.cost())
-    } else if differs || plan.largest() == Some(number) {
+    } else if plan.largest() == Some(number) || differ_in(plans, number) {
         own.cost()
     } else {
         0.0
     }
+}
+
+/// Whether [`costs`] counts groupings as well as joins. It must where a plan groups early, since that buys
+/// cheaper joins with a dearer grouping.
+pub fn counts_groupings(plans: &[Decisions]) -> bool {
+    let blocks = plans.first().map_or(0, |plan| plan.blocks.len());
+    (0..blocks).any(|number| counts_groupings_in(plans, number))
+}
+
+fn counts_groupings_in(plans: &[Decisions], number: usize) -> bool {
+    let mut all = plans.iter().filter_map(|plan| plan.blocks.get(number));
+    all.any(|block| block.grouping.is_some())
+        && (plans[0].largest() == Some(number) || differ_in(plans, number))
+}
+
+fn differ_in(plans: &[Decisions], number: usize) -> bool {
+    let mut all = plans.iter().filter_map(|plan| plan.blocks.get(number));
+    all.next()
+        .is_some_and(|first| all.any(|other| !is_same_block(first, other)))
+}
+
+/// What [`costs`] gives for a plan among others of which one groups early in the largest block.
+pub fn cost_with_groupings(plan: &Decisions) -> f64 {
+    let largest = plan.largest().map(|number| &plan.blocks[number]);
+    let uncounted = largest
+        .filter(|block| block.grouping.is_none())
+        .and_then(|block| Some(block.whole_cost? - block.cost()));
+    costs(std::slice::from_ref(plan))[0] + uncounted.unwrap_or(0.0)
 }
 
 /// The search has counted the cheaper way to make each join, and nothing for scans.

@@ -14,7 +14,7 @@ pub use self::question::Question;
 pub use self::rival::Rivals;
 use self::rival::{Rival, RivalSearch};
 use crate::planner::has_choice;
-use crate::plans::{Choice, costs, is_same_plan};
+use crate::plans::{Choice, costs, counts_groupings, is_same_plan};
 use crate::prelude::*;
 
 /// Looking for a number that flips the plan may cost this many pairs in all, and try this many numbers.
@@ -97,7 +97,8 @@ impl TwoPlans {
         // A lookup that the rival took elsewhere may not be open to it here.
         plans.dedup_by(|rival, chosen| is_same_plan(chosen, rival));
         let (costs, contrast) = (costs(&plans), Contrast::of(&plans));
-        report.caption = sentence::verdict(run, (&parameter, target), &contrast, &costs);
+        let priced = (&costs[..], counts_groupings(&plans));
+        report.caption = sentence::verdict(run, (&parameter, target), &contrast, priced);
         report.later = contrast.later;
         for (side, (title, root)) in contrast.titles.into_iter().zip(contrast.roots).enumerate() {
             let ratio = cost_ratio(costs[side], costs[0]);

@@ -47,7 +47,7 @@ impl RivalSearch<'_> {
         if self.target == Target::Belief {
             return Ok(None);
         }
-        let best = self.here.winner()?;
+        let best = self.here.priced_winner()?;
         let regret = self.here.regret(self.chosen, &best)?;
         Ok((regret > 1.0 && !is_tie(regret, 1.0)).then(|| Rival::on_right(best)))
     }

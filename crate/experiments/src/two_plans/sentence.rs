@@ -25,8 +25,13 @@ pub fn verdict(
     run: &Run,
     (parameter, target): (&Parameter, Target),
     contrast: &Contrast,
-    costs: &[f64],
+    (costs, counts_groupings): (&[f64], bool),
 ) -> Caption {
+    let opening = if counts_groupings {
+        "Counting joins and groupings, it costs "
+    } else {
+        "In all it costs "
+    };
     let subject = contrast
         .roots
         .first()
@@ -38,7 +43,11 @@ pub fn verdict(
         return premise
             .text("The plan costs ")
             .number_as(Role::Strong, costs[0])
-            .text(".");
+            .text(if counts_groupings {
+                ", counting joins and groupings."
+            } else {
+                "."
+            });
     };
     let [title, rival_title] = [0, 1].map(|side| lowered(&contrast.titles[side]));
     let is_tie = is_tie(cost, rival_cost);
@@ -65,7 +74,7 @@ pub fn verdict(
         "But the optimizer did not compare these two, and missed the cheaper one.".to_string()
     };
     let evidence = by_rows.unwrap_or_else(|| {
-        let amounts = Caption::new("In all it costs ")
+        let amounts = Caption::new(opening)
             .number_as(role_of(cost, rival_cost), cost)
             .text(format!(" to {title}, and "))
             .number_as(role_of(rival_cost, cost), rival_cost)

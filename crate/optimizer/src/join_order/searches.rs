@@ -75,6 +75,19 @@ impl Searches {
         standing.rev().max_by_key(|&number| self.all[number].size())
     }
 
+    /// The same among the query's own blocks. Unlike a block round an early grouping, it has the same relations
+    /// whatever the estimates are.
+    pub fn largest_of_query(&self) -> Option<usize> {
+        let numbers = (0..self.of_query().len()).rev();
+        numbers.max_by_key(|&number| self.all[number].size())
+    }
+
+    /// What a block of the query costs with its groupings, if one of those was moved into it.
+    pub fn cost_if_grouped_early(&self, block: usize) -> Option<f64> {
+        let verdict = self.verdict_on(block)?;
+        verdict.grouping.as_ref().map(|_| verdict.cost)
+    }
+
     /// The searches whose joins are in the plan.
     pub(crate) fn built(&self) -> impl Iterator<Item = &Rc<SearchedBlock>> {
         let numbers = (0..self.all.len()).filter(|&number| self.is_built(number));

@@ -379,7 +379,14 @@ impl SearchTrace {
             .text(", at a cost of ")
             .number_as(Role::Strong, tree.cost);
         let Some(&whole) = searched.whole_cost.get() else {
-            return caption.text(format!(". {}", self.claim()));
+            let caption = caption.text(format!(". {}", self.claim()));
+            return match self.run.searches().cost_if_grouped_early(self.number()) {
+                Some(whole) => caption
+                    .text(" That counts only joins. With its groupings, the plan that runs costs ")
+                    .number_as(Role::Strong, whole)
+                    .text("."),
+                None => caption,
+            };
         };
         let rest = match searched.purpose {
             Purpose::Ungrouped => ". With the grouping on top, the whole plan costs ",

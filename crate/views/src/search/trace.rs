@@ -47,7 +47,7 @@ pub struct SearchTrace {
     recorded: Rc<RecordedSearch>,
     pub(super) graph: GraphView,
     ids: Rc<Identities>,
-    run: Run,
+    pub(super) run: Run,
     /// The edges that each step of the fork brings out.
     edge_steps: Vec<Range<usize>>,
 }

@@ -94,8 +94,7 @@ fn correlations(statistics: &Statistics, uses: &[TableUse]) -> (Vec<Parameter>, 
 /// The rows of the relations that each predicate of the query's largest block joins.
 fn join_cardinalities(run: &Run) -> Vec<Parameter> {
     // A block round an early grouping comes and goes with the estimates, so its sets are no handle on them.
-    let blocks = run.searches().of_query().iter().map(|one| &one.block);
-    let Some(block) = blocks.rev().max_by_key(|block| block.relations.len()) else {
+    let Some(block) = run.largest_query_block().map(|searched| &searched.block) else {
         return Vec::new();
     };
     let mut sets: Vec<_> = block.predicates.iter().map(|join| join.needs).collect();

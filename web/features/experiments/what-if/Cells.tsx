@@ -64,7 +64,7 @@ interface CellsProps {
 }
 
 export function Cells({ diagram, colors, letters, onOpen }: CellsProps) {
-  const { x, y, xs, ys, cells, costs, regrets, plans } = diagram;
+  const { x, y, xs, ys, cells, costs, regrets, plans, countsGroupings } = diagram;
   const [size, last] = [xs.length, xs.length - 1];
   const [cursor, setCursor] = useState<Cell>();
   /** A click's own position is in whole pixels, and may lie in the neighbour of the cell that was pointed at. */
@@ -143,7 +143,8 @@ export function Cells({ diagram, colors, letters, onOpen }: CellsProps) {
       <p class="note right">{capitalized(x.knob.label)} →</p>
       <p class="diagram-reading" aria-live="polite">
         At {formatNumber(xs[column] ?? 0)} and {formatNumber(ys[row] ?? 0)},{" "}
-        <b>{plans[cells[cell] ?? 0]?.label}</b> wins at a cost of {formatNumber(costs[cell] ?? 0)}.{" "}
+        <b>{plans[cells[cell] ?? 0]?.label}</b> wins at a cost of {formatNumber(costs[cell] ?? 0)}
+        {countsGroupings && ", counting joins and groupings"}.{" "}
         {cells[cell] !== 0 && `The present plan would cost ${regret}× as much.`}
       </p>
     </div>

@@ -2,7 +2,7 @@ import { useMemo } from "preact/hooks";
 import { Tree, type TreeNode } from "../../../draw/Tree";
 import type { Judged, JudgedSet, Regret } from "../../../generated";
 import { useExperiment } from "../../../state/experiment";
-import { useRun } from "../../../state/hooks";
+import { useRun, useSession } from "../../../state/hooks";
 import { Button } from "../../../ui/controls";
 import { ExperimentFrame } from "../../../ui/ExperimentFrame";
 import { formatNumber, formatRowCount, formatRows } from "../../../ui/format";
@@ -63,6 +63,7 @@ export function RegretView() {
       {!isCounted && <Counting />}
       {report && (
         <>
+          {report.remark && <EarlyGrouping remark={report.remark} />}
           <Correction result={report} />
           <div class="judged-plans">
             <Side title="Chosen" judged={report.chosen} />
@@ -70,7 +71,6 @@ export function RegretView() {
           </div>
           <p class="note">
             Rows are the true ones, {source}. Red marks where an estimate goes {BAD_ERROR} times wrong.{" "}
-            {report.remark}{" "}
             {report.unmeasured.length > 0 &&
               `Estimated, since they were not counted: ${report.unmeasured.map((set) => set.join(" ⋈ ")).join("; ")}.`}
           </p>
@@ -80,11 +80,25 @@ export function RegretView() {
   );
 }
 
-function Verdict({ result: { regret, estimation, search } }: { result: Regret }) {
+/** The plan beside this view is then not the one that is judged, and the reader must know that first. */
+function EarlyGrouping({ remark }: { remark: string }) {
+  const session = useSession();
+  return (
+    <p class="note">
+      {remark}{" "}
+      <Button class="link no-export" onClick={() => session.set("passes.eagerAggregation", false)}>
+        Plan without early grouping.
+      </Button>
+    </p>
+  );
+}
+
+function Verdict({ result: { regret, estimation, search, remark } }: { result: Regret }) {
+  const chosen = remark ? "The chosen join order" : "The chosen plan";
   if (regret <= 1)
     return (
       <>
-        The chosen plan is <b class="chip role-kept">the best</b> under the truth.
+        {chosen} is <b class="chip role-kept">the best</b> under the truth.
       </>
     );
   const [byEstimates, bySearch] = [formatNumber(estimation), formatNumber(search)];
@@ -96,7 +110,7 @@ function Verdict({ result: { regret, estimation, search } }: { result: Regret })
   };
   return (
     <>
-      The chosen plan really costs <b class="chip role-bad">{formatNumber(regret)}×</b> the best. {blame()}
+      {chosen} really costs <b class="chip role-bad">{formatNumber(regret)}×</b> the best. {blame()}
     </>
   );
 }
@@ -125,7 +139,7 @@ function Side({ title, judged }: { title: string; judged: Judged }) {
       <h3>
         {title}{" "}
         <span class="note">
-          really costs <Num value={judged.trueCost} />, believed <Num value={judged.believedCost} />
+          joins really cost <Num value={judged.trueCost} />, believed <Num value={judged.believedCost} />
         </span>
       </h3>
       <Tree label={`${title}, with true rows`} root={root} />

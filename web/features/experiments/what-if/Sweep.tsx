@@ -65,6 +65,7 @@ export function SweepView() {
           <Legend entries={entries} />
           <p class="note">
             The grey line is the optimizer's plan.{" "}
+            {sweep.countsGroupings && "Costs count joins and groupings. "}
             {target === "belief" &&
               missesCheaper(sweep) &&
               "Where another is cheaper, the optimizer's shortcuts keep it from trying that one."}
