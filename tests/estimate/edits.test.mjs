@@ -217,3 +217,24 @@ test("a scenario's own table takes the place of the dataset's, with none of its 
     /move the query to the end/,
   );
 });
+
+test("a distinct count that nobody has stated is shown as the one that the estimate uses", () => {
+  for (const model of ["combined", "textbook", "postgres", "duckdb", "fallback"]) {
+    for (const [rest, rowsOf] of [
+      ["WHERE country = 'NL'", (distinct) => 20_000 / distinct],
+      ["GROUP BY country", (distinct) => distinct],
+    ]) {
+      const run = strict.optimize({
+        version: 1,
+        schema: "CREATE TABLE authors (country TEXT)",
+        query: `SELECT country FROM authors ${rest}`,
+        statistics: { authors: { rows: 20_000 } },
+        settings: { "estimate.model": model },
+      });
+      const { value, stated } = run.knob("distinct(authors.country)");
+      assert.equal(stated, false);
+      assert.equal(Math.round(run.explain().plan.rows), Math.round(rowsOf(value)), `${model}: ${rest}`);
+      run.free();
+    }
+  }
+});

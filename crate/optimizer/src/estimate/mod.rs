@@ -92,6 +92,11 @@ pub trait Estimator: Sync {
         self.base().grouped_distinct(key, keys, groups)
     }
 
+    /// The distinct values to show for a column that is filtered, or else grouped: those that its estimates use.
+    fn shown_distinct(&self, cx: &PlanEstimator, column: &Column, is_filtered: bool) -> f64 {
+        self.base().shown_distinct(cx, column, is_filtered)
+    }
+
     // Conditions
 
     /// The fraction of rows for which a condition is true.

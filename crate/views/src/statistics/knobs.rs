@@ -254,12 +254,12 @@ impl Lookup<'_> {
         let present = [0.0, 1.0 - column.null_fraction.unwrap_or(0.0)];
         Ok(match measure {
             Measure::Distinct => {
-                let mut keys = self.uses.iter().flat_map(|usage| &usage.keys);
+                let mut used = self.uses.iter().flat_map(|usage| &usage.distinct);
                 let assumed = if table.keys().any(|key| key == [of.position]) {
                     rows
                 } else {
-                    let joined = keys.find(|(key, _)| *key == of);
-                    joined.map_or(10.0, |&(_, distinct)| distinct).min(rows)
+                    let own = used.find(|(column, _)| *column == of);
+                    own.map_or(rows, |&(_, distinct)| distinct.min(rows))
                 };
                 KnobKind::Distinct.with(column.distinct, assumed, [0.0, rows])
             }

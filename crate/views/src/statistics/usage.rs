@@ -11,8 +11,8 @@ pub(super) struct TableUse<'p> {
     pub filters: Vec<Filter>,
     /// The columns that are filtered, joined or grouped.
     pub columns: Vec<TableColumn>,
-    /// Its join keys, with the distinct values that the estimates take them to have.
-    pub keys: Vec<(TableColumn, f64)>,
+    /// The distinct values that the estimates take those columns to have. A join key's come first.
+    pub distinct: Vec<(TableColumn, f64)>,
 }
 
 /// The conjuncts that read the same columns.
@@ -56,12 +56,24 @@ pub(super) fn table_uses(run: &Run) -> Vec<TableUse<'_>> {
             }
         }
         let columns = scan.columns.iter().filter(|(id, _)| used.contains(*id));
+        let columns: Vec<_> = columns.map(|&(_, position)| stored(position)).collect();
         let keys = all_keys.iter().filter(|(key, _)| key.table == table);
+        let others = columns.iter().map(|&of| {
+            let is_filtered = filters.iter().any(|filter| filter.columns.contains(&of));
+            let column = estimator.model.column(&estimator, &scan.table, of.position);
+            (
+                of,
+                estimator
+                    .model
+                    .shown_distinct(&estimator, &column, is_filtered),
+            )
+        });
+        let distinct = keys.copied().chain(others).collect();
         uses.push(TableUse {
             scan,
             filters,
-            columns: columns.map(|&(_, position)| stored(position)).collect(),
-            keys: keys.copied().collect(),
+            columns,
+            distinct,
         });
     }
     uses

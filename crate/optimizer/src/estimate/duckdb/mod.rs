@@ -6,7 +6,7 @@ mod forest;
 
 use plan::{Expr, Op, Plan};
 
-use self::forest::Forest;
+use self::forest::{Domain, Forest};
 use super::column::{plain_column, thinned};
 
 use super::textbook::{join, operator};
@@ -28,6 +28,14 @@ impl Estimator for DuckDb {
     /// Even a lone key keeps the count that it had, if that is less than the groups.
     fn grouped_distinct(&self, key: &Column, _: usize, groups: f64) -> Option<f64> {
         Some(key.distinct?.min(groups))
+    }
+
+    fn shown_distinct(&self, _: &PlanEstimator, column: &Column, is_filtered: bool) -> f64 {
+        if is_filtered {
+            Domain::of(column).values
+        } else {
+            column.distinct.unwrap_or(column.rows)
+        }
     }
 
     fn filtered_rows(&self, cx: &PlanEstimator, table: &FilteredTable) -> Figure {

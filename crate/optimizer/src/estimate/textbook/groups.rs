@@ -116,7 +116,7 @@ fn keys_of<'a>(cx: &PlanEstimator<'a>, input: &Plan, exprs: &[&Expr]) -> Vec<Key
     let mut add = |expr: &Expr, column: Column<'a>| {
         let id = plain_column(expr);
         if id.is_none() || keys.iter().all(|key| key.id != id) {
-            let distinct = column.distinct.unwrap_or(column.rows.min(DEFAULT_DISTINCT));
+            let distinct = key_values(&column);
             let label = cx.sql(expr);
             keys.push(Key {
                 id,
@@ -160,4 +160,9 @@ fn drop_equal_keys(input: &Plan, keys: &mut Vec<Key>) {
             }
         }
     });
+}
+
+/// The distinct values of a group key, counted or guessed.
+pub fn key_values(column: &Column) -> f64 {
+    column.distinct.unwrap_or(column.rows.min(DEFAULT_DISTINCT))
 }

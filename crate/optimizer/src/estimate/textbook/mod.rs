@@ -66,6 +66,13 @@ impl Estimator for Textbook {
         Some(key.distinct?.min(groups))
     }
 
+    fn shown_distinct(&self, cx: &PlanEstimator, column: &Column, is_filtered: bool) -> f64 {
+        match column.distinct {
+            None if is_filtered => 1.0 / filter::default_equality(cx, column.rows).value,
+            _ => groups::key_values(column),
+        }
+    }
+
     fn selectivity(&self, cx: &PlanEstimator, condition: &Condition) -> Figure {
         filter::selectivity(cx, condition)
     }
