@@ -62,3 +62,27 @@ test("a table's filters are listed apart, so that an OR keeps its meaning", asyn
   );
   await expect(view(page, "relations").locator("code")).toHaveText(["y > 1", "y = 5 OR z = 2"]);
 });
+
+test("an edge's label reads in the order of its circles, and never as x = x", async ({ page }) => {
+  const schema = `CREATE TABLE a (a1 INT, same INT); CREATE TABLE b (b1 INT, b2 INT);
+    CREATE TABLE c (c2 INT); CREATE TABLE d (same INT);`;
+  const query = "SELECT * FROM a, b, c, d WHERE b1 = a1 AND c2 < b2 AND d.same = a.same";
+  await open(page, { version: 1, schema, query }, "step=search&views=graph");
+  const centre = async (name) => {
+    const node = view(page, "graph").getByRole("button", { name, exact: true });
+    const { x, y, width, height } = await node.boundingBox();
+    return { x: x + width / 2, y: y + height / 2 };
+  };
+  const labels = (await page.locator(".graph-labels g g").allTextContents()).map((text) =>
+    text.replaceAll(" ", ""),
+  );
+  for (const [one, other, forwards, backwards] of [
+    ["a", "b", "a1=b1", "b1=a1"],
+    ["b", "c", "b2>c2", "c2<b2"],
+    ["a", "d", "a.same=d.same", "d.same=a.same"],
+  ]) {
+    const [from, to] = [await centre(one), await centre(other)];
+    const isFirst = Math.abs(to.x - from.x) > 20 ? from.x < to.x : from.y < to.y;
+    expect(labels).toContain(isFirst ? forwards : backwards);
+  }
+});

@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useMemo, useRef } from "preact/hooks";
 import { type Link, useLinks } from "../state/links";
 import { classes, type Role, roleClass } from "../ui/format";
-import { pressable, useSize } from "../ui/hooks";
+import { NO_TAB_STOP, pressable, useSize } from "../ui/hooks";
 import { GraphLabels } from "./GraphLabels";
 import { type Layout, LINE_HEIGHT, placesOf, route, useLayout } from "./graph-geometry";
 import { pill, type Rect, spanningLinks } from "./shapes";
@@ -28,6 +28,8 @@ export interface GraphEdge {
   left: number[];
   right: number[];
   label?: string;
+  /** The label where `right` is drawn first: to the left of `left`, or above it. */
+  mirrored?: string;
   /** The tooltip, if it should say more than the label. */
   title?: string;
   active?: boolean;
@@ -66,8 +68,9 @@ export function Graph(props: GraphProps) {
   const { scale, places, content } = layout;
   // The layout changes with the edges' ends.
   const courses = useMemo(() => edges.map((edge) => route(edge, layout)), [layout]);
-  const routes = edges.flatMap((edge, index) => {
+  const routes = edges.flatMap((given, index) => {
     const course = courses[index];
+    const edge = course?.isBackwards && given.mirrored ? { ...given, label: given.mirrored } : given;
     return course ? { edge, lit: links.isLit(edge.link), ...course } : [];
   });
   const roleOf = (node: number) =>
@@ -96,6 +99,7 @@ export function Graph(props: GraphProps) {
           <g
             key={index}
             data-edge={index}
+            {...NO_TAB_STOP}
             {...links.props(
               edge.link,
               "graph-edge",
@@ -127,6 +131,7 @@ export function Graph(props: GraphProps) {
           <g
             key={index}
             data-node={index}
+            {...NO_TAB_STOP}
             {...links.props(
               link,
               "graph-node",

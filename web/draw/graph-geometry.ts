@@ -116,8 +116,11 @@ export function route({ left, right }: GraphEdge, layout: Layout) {
   const bends = layout.bends ? [0, 0.4, -0.4, 0.8, -0.8, 1.2, -1.2, 1.7, -1.7, 2.4, -2.4] : [];
   const bend = bends.map((factor) => factor * clearance).find(isClear) ?? 0;
   const at = ({ x, y }: Placed) => `${x} ${y}`;
+  const [across, down] = [to.x - from.x, to.y - from.y];
   const course = {
     normal,
+    /** A reader meets its right end first. Only a nearly upright edge is read from the top. */
+    isBackwards: Math.abs(across) > Math.abs(down) / 3 ? across < 0 : down < 0,
     /** Where a label may stand, from the best place to the worst. */
     anchors: (simple ? [0.5, 0.42, 0.58, 0.34, 0.66] : [0.5]).map((share) => pointAt(share, bend)),
     points: shares.map((share) => pointAt(share, bend)),

@@ -35,9 +35,9 @@ function firstOf(parts: string[], letters: number): string[] {
   });
 }
 
-/** Without the names of its tables, unless that leaves `id = id`, or makes it read like another of `all`. */
+/** Without the names of its tables, unless that makes it read like another of `all`. */
 function shorten({ text, short }: PlanDetail, all: PlanDetail[]): string {
-  const isUnclear = /^(\S+) .+ \1$/.test(short) || all.filter((each) => each.short === short).length > 1;
+  const isUnclear = all.filter((each) => each.short === short).length > 1;
   return isUnclear ? text : short;
 }
 

@@ -61,6 +61,9 @@ export function drag(start: PointerEvent, onMove: (event: PointerEvent) => void,
   follow("pointercancel", end);
 }
 
+/** Chrome lets Tab stop at any SVG shape that listens for the focus, as every linked one does. */
+export const NO_TAB_STOP = { tabindex: -1 };
+
 /** Makes something that is not a button, such as an SVG shape, act as one. */
 export function pressable(label: string | undefined, onPress: (() => void) | undefined, isPressed?: boolean) {
   if (!onPress) return {};

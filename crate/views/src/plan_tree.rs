@@ -1,8 +1,9 @@
 //! A plan as a tree of boxes.
 
+use std::collections::HashSet;
 use std::iter::zip;
 
-use plan::{Identities, Name, NodeId, Op, Plan, Predicate, PredicateId, Side, TextRange};
+use plan::{Expr, Identities, Name, NodeId, Op, Plan, Predicate, PredicateId, Side, TextRange};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -38,7 +39,7 @@ pub struct PlanNode {
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct PlanDetail {
     pub text: String,
-    /// Without table names.
+    /// Without table names, unless two of a condition's columns would then read alike.
     pub short: String,
     pub predicate: Option<PredicateId>,
     pub range: Option<TextRange>,
@@ -47,12 +48,33 @@ pub struct PlanDetail {
 impl PlanDetail {
     pub fn of(predicate: &Predicate, ids: &Identities, query: &str) -> PlanDetail {
         PlanDetail {
-            text: ids.qualified().expr(&predicate.expr),
-            short: ids.bare().expr(&predicate.expr),
             predicate: Some(predicate.id),
             range: TextRange::of(predicate.span, query),
+            ..PlanDetail::unwritten(&predicate.expr, ids)
         }
     }
+
+    /// A condition that has no place in the query.
+    pub(crate) fn unwritten(condition: &Expr, ids: &Identities) -> PlanDetail {
+        let text = ids.qualified().expr(condition);
+        PlanDetail {
+            short: if has_namesakes(condition, ids) {
+                text.clone()
+            } else {
+                ids.bare().expr(condition)
+            },
+            text,
+            predicate: None,
+            range: None,
+        }
+    }
+}
+
+/// Whether a condition reads two columns of one name, as `a.id = b.id` does.
+fn has_namesakes(condition: &Expr, ids: &Identities) -> bool {
+    let columns = condition.columns();
+    let names: HashSet<_> = columns.iter().map(|column| &ids[column].name).collect();
+    names.len() < columns.len()
 }
 
 impl PlanNode {
@@ -86,9 +108,10 @@ impl PlanNode {
         let mut details = Vec::new();
         for (text, short) in zip(ids.qualified().details(plan), ids.bare().details(plan)) {
             let predicate = predicates.next();
+            let needs_tables = predicate.is_some_and(|own| has_namesakes(&own.expr, ids));
             details.push(PlanDetail {
+                short: if needs_tables { text.clone() } else { short },
                 text,
-                short,
                 predicate: predicate.map(|predicate| predicate.id),
                 range: predicate.and_then(|predicate| TextRange::of(predicate.span, query)),
             });

@@ -23,10 +23,11 @@ const graphNodes = ({ relations }: GraphView): GraphNode[] =>
   }));
 
 const graphEdges = ({ edges }: GraphView): GraphEdge[] =>
-  edges.map(({ left, right, label, origin, conditions, reason }) => ({
+  edges.map(({ left, right, label, mirrored, origin, conditions, reason }) => ({
     left,
     right,
     label,
+    mirrored,
     title: [...conditions.map(({ text }) => text), reason].filter(Boolean).join("\n") || label,
     dashed: origin !== "written",
     link: { predicates: predicatesOf(conditions) },

@@ -3,7 +3,7 @@
 use indexmap::map::{Entry, IndexMap};
 use optimizer::fork::{ClassMember, EdgeSource, JoinBlock};
 use optimizer::join_order::{describe_edge, join_symbol};
-use plan::{Identities, Name, Op, Plan, Predicate, TextRange};
+use plan::{Comparison, Expr, Identities, Name, Op, Plan, Predicate, TextRange};
 use search::{Edge, EdgeKind, JoinTree, Origin, RelSet, completes};
 
 use super::{EdgeOrigin, EdgeView, GraphView, JoinNode, RelationView};
@@ -49,16 +49,13 @@ impl Namer<'_> {
         PlanDetail::of(predicate, self.ids, self.query)
     }
 
+    fn equality(self, a: ClassMember, b: ClassMember) -> Expr {
+        let [a, b] = [a, b].map(|member| self.ids.reference(member.column));
+        Expr::compare(Comparison::Equal, a, b)
+    }
+
     fn implied(self, a: ClassMember, b: ClassMember) -> PlanDetail {
-        let equality = |names: plan::Describer| {
-            format!("{} = {}", names.column(a.column), names.column(b.column))
-        };
-        PlanDetail {
-            text: equality(self.ids.qualified()),
-            short: equality(self.ids.bare()),
-            predicate: None,
-            range: None,
-        }
+        PlanDetail::unwritten(&self.equality(a, b), self.ids)
     }
 
     fn filters(self, relation: usize) -> Vec<PlanDetail> {
@@ -108,21 +105,51 @@ impl Namer<'_> {
         let mut views: Vec<(&Edge, EdgeView)> =
             edges.iter().map(|edge| (edge, self.edge(edge))).collect();
         views.sort_by_key(|(_, view)| view.origin);
-        let mut merged = IndexMap::<_, EdgeView>::new();
+        let mut merged = IndexMap::<_, (&Edge, EdgeView)>::new();
         for (edge, view) in views {
             let ends = (edge.left.min(edge.right), edge.left.max(edge.right));
             match merged.entry((ends, edge.kind == EdgeKind::Inner)) {
-                Entry::Occupied(first) => first.into_mut().conditions.extend(view.conditions),
-                Entry::Vacant(place) => drop(place.insert(view)),
+                Entry::Occupied(first) => first.into_mut().1.conditions.extend(view.conditions),
+                Entry::Vacant(place) => drop(place.insert((edge, view))),
             }
         }
-        for view in merged.values_mut() {
-            // The two ends of a plain edge say which tables are meant.
-            let is_plain = view.left.len() + view.right.len() == 2;
-            let words = if is_plain { bare } else { unambiguous };
-            view.label = titled(&view.label, &view.conditions, words);
+        let labelled = |(edge, view): (&Edge, EdgeView)| EdgeView {
+            label: self.label(edge, (edge.left, edge.right), view.conditions.len()),
+            mirrored: self.label(edge, (edge.right, edge.left), view.conditions.len()),
+            ..view
+        };
+        merged.into_values().map(labelled).collect()
+    }
+
+    /// It reads in the order of the two ends, which thereby say whose each column is.
+    fn label(self, edge: &Edge, (first, second): (RelSet, RelSet), conditions: usize) -> String {
+        let (symbol, condition) = match self.block.source(edge.origin) {
+            EdgeSource::Predicate(written) => ("", Some(written.predicate.expr.clone())),
+            EdgeSource::Implied(a, b) => ("", Some(self.equality(a, b))),
+            EdgeSource::Operator(operator) => {
+                let written = operator.node.op.predicates().first();
+                let symbol = join_symbol(self.block, first, second);
+                (symbol, written.map(|predicate| predicate.expr.clone()))
+            }
+            EdgeSource::Cross => ("×", None),
+        };
+        let words =
+            |condition| PlanDetail::unwritten(&self.led_by(first, condition), self.ids).short;
+        titled(symbol, condition.map(words).as_deref(), conditions)
+    }
+
+    /// A comparison, turned round if only its right side reads these relations.
+    fn led_by(self, relations: RelSet, condition: Expr) -> Expr {
+        let reads_them = |side: &Expr| {
+            let mut plans = relations.iter().map(|at| &self.block.relations[at].plan);
+            plans.any(|plan| plan.output().intersects(&side.columns()))
+        };
+        match condition.as_comparison() {
+            Some((comparison, left, right)) if reads_them(right) && !reads_them(left) => {
+                Expr::compare(comparison.flipped(), right.clone(), left.clone())
+            }
+            _ => condition,
         }
-        merged.into_values().collect()
     }
 
     fn edge(self, edge: &Edge) -> EdgeView {
@@ -132,6 +159,7 @@ impl Namer<'_> {
             kind: edge.kind,
             origin: EdgeOrigin::Written,
             label: String::new(),
+            mirrored: String::new(),
             conditions: Vec::new(),
             reason: self.reason(edge),
         };
@@ -142,12 +170,11 @@ impl Namer<'_> {
                 view.conditions.push(self.implied(a, b));
             }
             EdgeSource::Operator(operator) => {
-                view.label = join_symbol(self.block, edge.left, edge.right).into();
                 for condition in operator.node.op.predicates() {
                     view.conditions.push(self.detail(condition));
                 }
             }
-            EdgeSource::Cross => (view.origin, view.label) = (EdgeOrigin::Cross, "×".into()),
+            EdgeSource::Cross => view.origin = EdgeOrigin::Cross,
         }
         view
     }
@@ -229,8 +256,9 @@ impl Namer<'_> {
             Some((left, right)) => {
                 let symbol = join_symbol(self.block, left.set, right.set);
                 let conditions = self.conditions(left.set, right.set);
+                let first = conditions.first().map(|first| &*first.short);
                 (
-                    titled(symbol, &conditions, unambiguous),
+                    titled(symbol, first, conditions.len()),
                     symbol.into(),
                     conditions,
                     vec![self.tree(left), self.tree(right)],
@@ -266,24 +294,12 @@ impl Namer<'_> {
     }
 }
 
-fn bare(condition: &PlanDetail) -> &str {
-    &condition.short
-}
-
-/// Without table names, unless it would then read `x = x`.
-fn unambiguous(condition: &PlanDetail) -> &str {
-    match condition.short.split_once(" = ") {
-        Some((left, right)) if left == right => &condition.text,
-        _ => &condition.short,
-    }
-}
-
-/// A symbol, the first condition, and how many more there are.
-fn titled(symbol: &str, conditions: &[PlanDetail], words: fn(&PlanDetail) -> &str) -> String {
-    let title = match conditions {
-        [] => symbol.into(),
-        [only] => format!("{symbol} {}", words(only)),
-        [first, rest @ ..] => format!("{symbol} {} & {} more", words(first), rest.len()),
+/// A symbol, the first of some conditions, and how many more there are.
+fn titled(symbol: &str, first: Option<&str>, conditions: usize) -> String {
+    let title = match first {
+        None => symbol.into(),
+        Some(only) if conditions == 1 => format!("{symbol} {only}"),
+        Some(first) => format!("{symbol} {first} & {} more", conditions - 1),
     };
     title.trim_start().into()
 }

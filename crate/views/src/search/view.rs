@@ -113,8 +113,10 @@ pub struct EdgeView {
     pub right: Vec<usize>,
     pub kind: EdgeKind,
     pub origin: EdgeOrigin,
-    /// Short enough to draw.
+    /// Short enough to draw. A comparison has the columns of `left` first.
     pub label: String,
+    /// The same, for a drawing that has `right` first.
+    pub mirrored: String,
     pub conditions: Vec<PlanDetail>,
     /// Why it exists or has this shape, unless it is a plain condition between two relations.
     pub reason: Option<String>,
