@@ -6,16 +6,18 @@
 use std::rc::Rc;
 
 use plan::{Name, NodeId};
-use search::JoinTree;
+use search::{Coster, JoinTree};
 
 use crate::Findings;
-use crate::join_order::SearchedBlock;
+use crate::join_order::{SearchedBlock, WholePlan};
 
 #[derive(Clone)]
 pub struct Decisions {
     /// One for each join block of the query, inner blocks first.
     pub blocks: Vec<BlockDecision>,
     pub lookups: Vec<Lookup>,
+    /// What the blocks come to together, under a cost model that plans every operator.
+    pub whole_plan: Option<Rc<WholePlan>>,
 }
 
 #[derive(Clone)]
@@ -23,8 +25,8 @@ pub struct BlockDecision {
     pub searched: Rc<SearchedBlock>,
     /// The order of its joins, before any early grouping.
     pub tree: JoinTree,
-    /// Whether it matters which input of a join is the outer one.
-    pub by_sides: bool,
+    /// What priced the tree, and can describe it.
+    pub coster: Rc<dyn Coster>,
     pub grouping: Option<EarlyGrouping>,
     /// With the groupings in it and on top of it, if eager aggregation priced those.
     pub whole_cost: Option<f64>,
@@ -62,7 +64,7 @@ impl Decisions {
             BlockDecision {
                 searched: searched.clone(),
                 tree: searched.solution.tree.clone(),
-                by_sides: searched.coster.chooses_sides(),
+                coster: searched.coster.clone(),
                 grouping: verdict.and_then(|verdict| verdict.grouping.clone()),
                 whole_cost: verdict.map(|verdict| verdict.cost),
             }
@@ -70,6 +72,7 @@ impl Decisions {
         Decisions {
             blocks: searches.of_query().iter().enumerate().map(block).collect(),
             lookups: findings.lookups.clone(),
+            whole_plan: findings.whole_plan().cloned(),
         }
     }
 
@@ -87,6 +90,11 @@ impl Decisions {
 }
 
 impl BlockDecision {
+    /// Whether it matters which input of a join is the outer one.
+    pub fn by_sides(&self) -> bool {
+        self.coster.chooses_sides()
+    }
+
     /// The cost of its joins as they run.
     pub fn cost(&self) -> f64 {
         let grouped = self.grouping.as_ref().map(|grouping| grouping.above.cost());

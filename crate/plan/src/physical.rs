@@ -209,6 +209,16 @@ impl Node {
         self.children.iter().filter(|child| child.subplan.is_none())
     }
 
+    /// The indexes by which it reads its table or its partitions, each once.
+    pub fn indexes(&self) -> Vec<&Name> {
+        let mut names: Vec<&Name> = Vec::new();
+        self.walk(&mut |node| {
+            let is_own = node.level == self.level;
+            names.extend(node.index.as_ref().filter(|it| is_own && !names.contains(it)));
+        });
+        names
+    }
+
     /// The name that EXPLAIN's text gives it, such as `Parallel Hash Left Join`.
     pub fn name(&self) -> String {
         let mut name = String::from(if self.is_parallel { "Parallel " } else { "" });
@@ -315,6 +325,11 @@ impl Operator {
                 | Self::WorkTableScan
                 | Self::FunctionScan
         )
+    }
+
+    /// Whether it only computes or counts rows, so that every plan for the query has it.
+    pub fn is_routine(self) -> bool {
+        matches!(self, Self::Project | Self::Result | Self::Limit)
     }
 
     /// Whether it can evaluate a select list. The others only pass rows on.

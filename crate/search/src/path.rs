@@ -2,7 +2,7 @@
 //! such as a sort over one.
 
 use plan::JoinMethod;
-use plan::physical::{Cost, Operator};
+use plan::physical::{Cost, Node, Operator};
 
 use crate::{Order, RelSet, SortClass};
 
@@ -105,6 +105,16 @@ impl Path {
     #[inline]
     pub fn method(&self) -> Option<JoinMethod> {
         self.operator.method()
+    }
+
+    /// EXPLAIN's name for its operator, such as `Parallel Hash Join`.
+    pub fn name(&self) -> String {
+        let node = Node {
+            operator: self.operator,
+            is_parallel: self.is_parallel,
+            ..Node::default()
+        };
+        node.name()
     }
 
     #[inline]

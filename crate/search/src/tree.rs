@@ -1,6 +1,7 @@
 //! Join trees: what a search returns, and what a user may propose.
 
 use plan::JoinMethod;
+use plan::physical::Node;
 
 use crate::{Bill, Cardinalities, Coster, Hypergraph, Input, Join, Path, RelSet};
 
@@ -117,6 +118,13 @@ impl JoinTree {
     pub fn top(&self) -> Path {
         let top = self.above.last().or(self.path.as_ref());
         top.copied().unwrap_or_default()
+    }
+
+    /// Its scan or join as EXPLAIN would show it, without the operators over that.
+    pub fn described(&self, graph: &Hypergraph, coster: &dyn Coster) -> Option<Node> {
+        let mut bare = self.clone();
+        bare.above.clear();
+        coster.describe(graph, &bare)
     }
 
     /// Its scan or join, and the operators over that.

@@ -113,7 +113,7 @@ impl JoinOrder<'_, '_> {
         &mut self,
         root: &Plan,
         required: RequiredOrder,
-        level: Level,
+        mut level: Level,
     ) -> Result<(Plan, Rc<SearchedBlock>)> {
         let block = fork(root, self.cx)?;
         let mut options = self.cx.env.settings.search_options();
@@ -130,6 +130,9 @@ impl JoinOrder<'_, '_> {
             .cx
             .repeats
             .and_then(|earlier| earlier.blocks.get(number));
+        if let Some(earlier) = repeated {
+            level.appends = earlier.searched.layout.level.appends.clone();
+        }
         let request = Request {
             purpose: Purpose::Query,
             context: self.whole,

@@ -2,6 +2,7 @@
 //!
 //! Its expressions are written in terms of the block's columns, its aggregates and its window functions.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use plan::physical::Node;
@@ -33,7 +34,25 @@ pub struct Level {
     pub work_tables: Vec<BufferId>,
     /// The columns that its scans output for a join that has been removed.
     pub leftovers: ColumnSet,
+    pub name: LevelName,
+    pub appends: Appends,
 }
+
+/// What PostgreSQL's `pg_plan_advice` knows a level by.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum LevelName {
+    #[default]
+    Main,
+    /// A CTE, or a subquery in FROM.
+    Written(Name),
+    /// The stem of a subplan's name, to which PostgreSQL adds a number.
+    Subplan(&'static str),
+    None,
+}
+
+/// The scans of the partitions under each Append, with their numbers, by the path's `choice`. A path has no room
+/// for them, and one that is priced under other statistics must keep them.
+pub type Appends = Rc<RefCell<FxHashMap<u64, Vec<(usize, search::Path)>>>>;
 
 pub struct Grouping {
     pub written_keys: Vec<Expr>,

@@ -19,6 +19,8 @@ pub struct Notes {
     derived: FxHashMap<PredicateId, Derived>,
     /// The columns that only a removed join read. PostgreSQL's scans still output them.
     pub(crate) leftovers: ColumnSet,
+    /// Rows are sorted, grouped or joined by a column that an anti join has left NULL.
+    pub(crate) has_null_key: bool,
 }
 
 impl Notes {

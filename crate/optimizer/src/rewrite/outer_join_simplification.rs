@@ -106,14 +106,22 @@ fn weaken(plan: &Plan, side: Side, tests: &[Expr], cx: &mut Context) -> Option<P
 /// PostgreSQL still fetches the columns that it will only ever output as NULL.
 fn keep_padded_columns(filter: &Plan, padded: &Plan, cx: &mut Context) {
     let mut read = cx.result_columns();
+    let mut keys = plan::ColumnSet::default();
     if let Some(before) = cx.findings.passes().last() {
         let is_inside = |node: &Plan| filter.find(&mut |it| it.id == node.id).is_some();
         before.plan.walk(&mut |node| {
-            if !is_inside(node) {
-                read.add_all(&reads(node))
+            if is_inside(node) {
+                return;
+            }
+            read.add_all(&reads(node));
+            match &node.op {
+                Op::Aggregate(it) => it.groups.iter().for_each(|key| keys.add_all(&key.expr.columns())),
+                Op::Project(_) | Op::Filter(_) => {}
+                _ => keys.add_all(&reads(node)),
             }
         });
     }
+    cx.findings.notes.has_null_key |= keys.intersects(padded.output());
     cx.findings.notes.leftovers.extend(
         padded
             .output()

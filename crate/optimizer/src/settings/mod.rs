@@ -49,6 +49,8 @@ pub struct Settings {
     pub transfer: TransferSettings,
     pub dataset: DatasetSettings,
     pub run: RunSettings,
+    /// It has no key: only "Why not my index?" sets it.
+    pub forced_index: Option<ForcedIndex>,
 }
 
 impl Settings {

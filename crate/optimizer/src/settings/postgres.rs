@@ -1,6 +1,6 @@
 //! The settings of PostgreSQL's planner, under its names, in its units and with its defaults.
 
-use plan::{Error, Result};
+use plan::{Error, Name, Result};
 use serde_json::Value as Json;
 
 use super::{SettingType, SettingValue, settings, spelling};
@@ -126,7 +126,24 @@ settings!(PostgresSettings {
     "enable_distinct_reordering" => enable_distinct_reordering: bool = true,
 });
 
+/// Makes every scan of one relation that does without an index a last resort.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ForcedIndex {
+    pub alias: Name,
+    /// The index, and its parts in the table's partitions.
+    pub names: Vec<Name>,
+}
+
 impl PostgresSettings {
+    /// What a bare number counts, if the setting is a size.
+    pub fn unit(name: &str) -> Option<&'static str> {
+        match name {
+            "work_mem" => Some("kB"),
+            _ if name.ends_with("_size") => Some("pages"),
+            _ => None,
+        }
+    }
+
     /// In bytes. PostgreSQL accepts no less than 64 kB.
     pub fn work_memory(&self) -> f64 {
         self.work_mem.bytes().max(65_536.0)

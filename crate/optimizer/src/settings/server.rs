@@ -26,6 +26,25 @@ impl PostgresSettings {
         described(name).is_some() || UNMODELLED.iter().any(|(known, _)| *known == name)
     }
 
+    /// The least and the greatest value of a number. Any other may be anything from 0 up.
+    pub fn range(name: &str) -> Option<RangeInclusive<f64>> {
+        Some(match name {
+            "work_mem" => 64.0..=GREATEST_INTEGER,
+            "hash_mem_multiplier" => 1.0..=1000.0,
+            "max_parallel_workers_per_gather" => 0.0..=1024.0,
+            "effective_cache_size" | "join_collapse_limit" | "from_collapse_limit" => {
+                1.0..=GREATEST_INTEGER
+            }
+            "geqo_threshold" => 2.0..=GREATEST_INTEGER,
+            _ => return None,
+        })
+    }
+
+    /// The value that a server starts with, if the setting is one of these and a number.
+    pub fn usual_number(name: &str) -> Option<f64> {
+        described(name)?.value.as_f64()
+    }
+
     /// Refuses a value that PostgreSQL would.
     pub fn check(name: &str, value: &str) -> Result<()> {
         let assigned = PostgresSettings::default().assign(name, value);
@@ -65,7 +84,7 @@ impl PostgresSettings {
             _ => None,
         };
         self.set(name, &read.unwrap_or(value.into()))?;
-        let Some(range) = range(name) else {
+        let Some(range) = Self::range(name) else {
             return Ok(());
         };
         let written = self.written().into_iter().find(|(key, _)| *key == name);
@@ -84,20 +103,6 @@ impl PostgresSettings {
 fn described(name: &str) -> Option<SettingInfo> {
     let mut all = PostgresSettings::default().describe().into_iter();
     all.find(|setting| setting.key == name)
-}
-
-/// Any other number may be anything from 0 up.
-fn range(name: &str) -> Option<RangeInclusive<f64>> {
-    Some(match name {
-        "work_mem" => 64.0..=GREATEST_INTEGER,
-        "hash_mem_multiplier" => 1.0..=1000.0,
-        "max_parallel_workers_per_gather" => 0.0..=1024.0,
-        "effective_cache_size" | "join_collapse_limit" | "from_collapse_limit" => {
-            1.0..=GREATEST_INTEGER
-        }
-        "geqo_threshold" => 2.0..=GREATEST_INTEGER,
-        _ => return None,
-    })
 }
 
 /// PostgreSQL takes any beginning of one of its words that tells it from the others.

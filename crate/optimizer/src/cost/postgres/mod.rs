@@ -35,6 +35,7 @@ use self::prices::Prices;
 pub use self::prices::Work;
 use self::scan::Relation;
 use self::setup::Setup;
+pub use self::scan::obstacles::{Obstacle, Searchable, TableUse};
 pub use self::subplans::{charge_once, subplan};
 use self::upper::Upper;
 use self::widths::Widths;

@@ -31,6 +31,7 @@ pub enum Gap {
     ConditionWithoutColumns,
     ExistsInExpression,
     ComputedUnderOuterJoin,
+    NullKey,
     /// Each of a table.
     SelfJoin(Name),
     Inheritance(Name),
@@ -56,6 +57,7 @@ impl std::fmt::Display for Gap {
             Gap::ConditionWithoutColumns => f.write_str("A condition that reads no column, which PostgreSQL tests only once, is not modelled."),
             Gap::ExistsInExpression => f.write_str("PostgreSQL may hash an EXISTS that is no condition of its own. That is not modelled."),
             Gap::ComputedUnderOuterJoin => f.write_str("A value that is computed on the padded side of an outer join is not modelled."),
+            Gap::NullKey => f.write_str("PostgreSQL still sorts, groups and joins by a column that an anti join leaves NULL. That is not modelled."),
             Gap::SelfJoin(table) => write!(f, "PostgreSQL may remove the join of {table} with itself. That is not modelled."),
             Gap::Inheritance(table) => write!(f, "The tables that inherit from {table} are not modelled."),
             Gap::HashPartitions(table) => write!(f, "Pruning the hash partitions of {table} is not modelled."),
@@ -87,6 +89,7 @@ pub fn of_query(root: &Plan, cx: &Context) -> Vec<Gap> {
             .into_iter()
             .map(Gap::Setting),
     );
+    gaps.extend(cx.findings.notes.has_null_key.then_some(Gap::NullKey));
     root.walk(&mut |plan| {
         gaps.extend(of_operator(plan));
         plan.op.for_each_expr(&mut |expr| {

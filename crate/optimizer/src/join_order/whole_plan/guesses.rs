@@ -6,7 +6,7 @@ use plan::{ColumnSet, Op, Plan, Result};
 
 use super::Levels;
 use crate::cost::postgres;
-use crate::physical::{Planned, Reader};
+use crate::physical::{LevelName, Planned, Reader};
 use crate::properties::columns::needed_below;
 
 impl Levels<'_, '_, '_> {
@@ -17,7 +17,7 @@ impl Levels<'_, '_, '_> {
         }
         let (mut inputs, mut children, mut needs_leader) = (Vec::new(), Vec::<Node>::new(), false);
         for input in &plan.inputs {
-            let (ordered, planned) = self.plan(input, &read, Reader::All)?;
+            let (ordered, planned) = self.plan_inner(LevelName::None, input, &read, Reader::All)?;
             inputs.push(ordered);
             children.push(planned.node);
             needs_leader |= planned.needs_leader;

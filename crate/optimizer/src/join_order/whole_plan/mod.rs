@@ -14,7 +14,7 @@ use smallvec::SmallVec;
 pub use self::gaps::Gap;
 use super::{JoinOrder, SearchedBlock};
 use crate::fork::is_block;
-use crate::physical::{KeptCte, Level, Planned, PlannedSubplans, Reader, clauses_of, filters_over};
+use crate::physical::{KeptCte, Level, LevelName, Planned, PlannedSubplans, Reader, clauses_of, filters_over};
 use crate::properties::columns::reads;
 use crate::properties::order::RequiredOrder;
 
@@ -35,6 +35,7 @@ pub(super) fn plan(pass: &mut JoinOrder, root: &Plan) -> Result<(Plan, WholePlan
         work_tables: Vec::new(),
         count: 0,
         owner: 0,
+        name: LevelName::Main,
     };
     let (ordered, Planned { mut node, .. }) = levels.plan(root, &needed, Reader::All)?;
     names::make_unique(&mut node);
@@ -54,6 +55,8 @@ struct Levels<'p, 'a, 'cx> {
     count: u32,
     /// 0 in the main query, and otherwise the number of the subplan or CTE that is being planned.
     owner: u32,
+    /// That of the level that is being planned.
+    name: LevelName,
 }
 
 impl Levels<'_, '_, '_> {
@@ -65,6 +68,13 @@ impl Levels<'_, '_, '_> {
             Op::Join(_) if !self.is_searchable(plan) => self.guess(plan, needed),
             _ => self.plan_level(plan, needed, reader),
         }
+    }
+
+    fn plan_inner(&mut self, name: LevelName, plan: &Plan, needed: &ColumnSet, reader: Reader) -> Result<(Plan, Planned)> {
+        let outer = std::mem::replace(&mut self.name, name);
+        let planned = self.plan(plan, needed, reader);
+        self.name = outer;
+        planned
     }
 
     fn is_searchable(&self, plan: &Plan) -> bool {
@@ -89,6 +99,7 @@ impl Levels<'_, '_, '_> {
             outputs.map(|column| self.pass.cx.ids.reference(column)),
         );
         level.drop_determined_keys(root);
+        level.name = self.name.clone();
         (level.reader, level.leftovers) = (reader, self.pass.cx.findings.notes.leftovers.clone());
         let mut read = ColumnSet::default();
         level.for_each_expr(&mut |expr| read.add_all(&expr.columns()));
@@ -123,8 +134,10 @@ impl Levels<'_, '_, '_> {
     ) -> Result<Plan> {
         let is_relation = filters_over(plan).1.same(plan) && !self.is_searchable(plan);
         if is_relation && !plan.inputs.is_empty() {
-            let (ordered, mut planned) = self.plan(plan, &read, Reader::All)?;
-            planned.alias = self.alias_of(plan);
+            let alias = self.alias_of(plan);
+            let name = alias.clone().map_or(LevelName::None, LevelName::Written);
+            let (ordered, mut planned) = self.plan_inner(name, plan, &read, Reader::All)?;
+            planned.alias = alias;
             level.subqueries.insert(ordered.id, planned);
             return Ok(ordered);
         }

@@ -4,12 +4,12 @@ use std::rc::Rc;
 
 use plan::physical::{Node, Subplan};
 use plan::{
-    ColumnId, ColumnSet, Cte, Expr, ExprKind, Name, Plan, Result, SortKey, Subquery, SubqueryKind,
+    ColumnId, ColumnSet, Cte, Expr, ExprKind, Name, Plan, Result, SortKey, SubqueryKind,
 };
 
 use super::Levels;
 use crate::cost::postgres::{self, charge_once};
-use crate::physical::{KeptCte, Planned, PlannedSubplans, Reader};
+use crate::physical::{KeptCte, LevelName, Planned, PlannedSubplans, Reader};
 
 impl Levels<'_, '_, '_> {
     pub(super) fn plan_with(
@@ -19,19 +19,17 @@ impl Levels<'_, '_, '_> {
         needed: &ColumnSet,
         reader: Reader,
     ) -> Result<(Plan, Planned)> {
-        let (own_reader, parameters) = match &cte.subquery {
-            None => (Reader::All, Vec::new()),
-            Some(Subquery {
-                kind, parameters, ..
-            }) => match kind {
-                SubqueryKind::Value => (Reader::All, parameters.clone()),
-                SubqueryKind::Exists => (Reader::FirstRow, parameters.clone()),
-                SubqueryKind::Any(_) => (Reader::Half, parameters.clone()),
-            },
+        let (own_reader, name) = match cte.subquery.as_ref().map(|subquery| &subquery.kind) {
+            None => (Reader::All, LevelName::Written(cte.name.clone())),
+            Some(SubqueryKind::Value) => (Reader::All, LevelName::Subplan("expr")),
+            Some(SubqueryKind::Exists) => (Reader::FirstRow, LevelName::Subplan("exists")),
+            Some(SubqueryKind::Any(_)) => (Reader::Half, LevelName::Subplan("any")),
         };
+        let parameters = cte.subquery.as_ref().map_or(Vec::new(), |it| it.parameters.clone());
         let owner = std::mem::replace(&mut self.owner, self.count + 1);
         let outer_values = std::mem::replace(&mut self.subplans.outer_values, parameters);
-        let (definition, planned) = self.plan(
+        let (definition, planned) = self.plan_inner(
+            name,
             with.input(),
             &cte.columns.iter().copied().collect(),
             own_reader,

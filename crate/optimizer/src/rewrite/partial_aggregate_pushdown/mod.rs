@@ -29,10 +29,11 @@ rules! {
 }
 
 pub fn run(root: &Plan, cx: &mut Context) -> Result<Plan> {
-    // An order that was forced, or never searched, is not this pass's to change.
+    // An order that was forced, never searched, or chosen with its groupings is not this pass's to change.
     if !cx.env.settings.passes.eager_aggregation
         || cx.findings.searches().all().is_empty()
         || cx.env.settings.search.tree.is_some()
+        || cx.findings.whole_plan().is_some()
     {
         return Ok(root.clone());
     }

@@ -53,6 +53,12 @@ impl Bitmap {
         outer
     }
 
+    pub fn uses_forced(&self, table: &Table) -> bool {
+        let mut is_used = false;
+        self.for_each_search(table, &mut |search| is_used |= table.forced == Some(search.index));
+        is_used
+    }
+
     /// The share of the table's rows that it marks.
     pub fn selectivity(&self, table: &Table) -> f64 {
         let each = self.inputs().iter().map(|input| input.selectivity(table));
@@ -118,10 +124,12 @@ impl Table {
         }
         let conditions: Vec<_> = bitmaps.iter().map(|it| it.conditions(self)).collect();
         let all_of = |at: usize| conditions[at].iter().flatten();
-        let rank: Vec<_> = bitmaps
-            .iter()
-            .map(|it| (it.cost(self, prices), it.selectivity(self)))
-            .collect();
+        let is_forced: Vec<bool> = bitmaps.iter().map(|it| it.uses_forced(self)).collect();
+        let rank = |(bitmap, &is_forced): (&&Bitmap, &bool)| match is_forced {
+            true => (f64::MIN, 0.0),
+            false => (bitmap.cost(self, prices), bitmap.selectivity(self)),
+        };
+        let rank: Vec<_> = bitmaps.iter().zip(&is_forced).map(rank).collect();
         let mut useful: Vec<usize> = Vec::new();
         for new in 0..bitmaps.len() {
             let covers = |a: usize, b: usize| all_of(b).all(|it| all_of(a).any(|own| own == it));
@@ -147,6 +155,9 @@ impl Table {
         };
         let mut best: Option<(f64, Vec<usize>)> = None;
         for (position, &leader) in useful.iter().enumerate() {
+            if is_forced[useful[0]] && !is_forced[leader] {
+                break;
+            }
             let (mut cost, mut group) = (cost_of(&[leader]), vec![leader]);
             for &next in &useful[position + 1..] {
                 let known: Vec<Expr> = group

@@ -50,8 +50,15 @@ impl Table {
                 settings.enable_indexscan
             }
         };
-        bill.count_disabled(u32::from(!is_enabled));
+        bill.count_disabled(u32::from(!is_enabled) + u32::from(self.shuns_forced(prices, path)));
         bill.give(prices.share(self.rows_for(path.parameters), path.workers));
+    }
+
+    fn shuns_forced(&self, prices: &Prices, path: &Path) -> bool {
+        self.forced.is_some_and(|forced| match path.operator {
+            Operator::BitmapHeapScan => !self.bitmap_of(prices, path).uses_forced(self),
+            _ => path.index != Some(forced as u16),
+        })
     }
 
     fn price_sequential(&self, prices: &Prices, path: &Path, bill: &mut Bill) {

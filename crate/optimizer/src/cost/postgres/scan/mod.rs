@@ -9,6 +9,7 @@ pub mod conditions;
 mod derived;
 mod describe;
 mod heap;
+pub mod obstacles;
 mod partitions;
 mod paths;
 mod searches;

@@ -1,9 +1,8 @@
 //! A partitioned table: an Append of a scan of each partition that the filters leave.
 
-use std::cell::OnceCell;
-use std::hash::{Hash, Hasher};
+use std::hash::{DefaultHasher, Hash, Hasher};
 
-use plan::physical::{Node, Operator};
+use plan::physical::{Direction, Node, Operator};
 use plan::{ColumnSet, Name, PartitionBounds, Predicate, Scan};
 use search::{Bill, Coster, Input, Offers, Order, OrderKey, Path, RelSet};
 
@@ -11,6 +10,7 @@ use super::table::Table;
 use crate::cost::postgres::Planner;
 use crate::cost::postgres::prices::{Spend, When, whole_rows};
 use crate::cost::postgres::setup::Setup;
+use crate::physical::Appends;
 
 /// Partitions are placed after all the relations of their block: by their table, and then in these bits.
 const POSITION_BITS: u32 = 16;
@@ -21,13 +21,7 @@ pub struct Partitioned {
     tables: Vec<Table>,
     /// The key by which one partition's rows all come before the next one's.
     order: Option<OrderKey>,
-    appends: OnceCell<Vec<Append>>,
-}
-
-/// The path's `choice` is a digest of its scans.
-struct Append {
-    path: Path,
-    parts: Vec<Part>,
+    appends: Appends,
 }
 
 /// The scan of one partition, and the sort over it if it needs one.
@@ -36,6 +30,16 @@ struct Part {
     table: usize,
     scan: Path,
     top: Path,
+}
+
+impl Part {
+    fn new(planner: &Planner, table: usize, scan: Path, order: Order) -> Part {
+        let top = match scan.order.satisfies(order) {
+            true => scan,
+            false => planner.sorted_by(&scan, order, 0, 0, false),
+        };
+        Part { table, scan, top }
+    }
 }
 
 /// The paths that a partition keeps.
@@ -74,73 +78,47 @@ impl Partitioned {
             order: key
                 .and_then(|key| setup.orders.class_of(&scan.in_query(key)))
                 .map(OrderKey::ascending),
-            appends: OnceCell::new(),
+            appends: setup.level.appends.clone(),
         }
     }
 
     pub fn offer(&self, planner: &Planner, offers: &mut Offers, set: RelSet) {
-        self.appends(planner, set)
-            .iter()
-            .for_each(|append| offers.push(append.path));
-    }
-
-    fn appends(&self, planner: &Planner, set: RelSet) -> &[Append] {
-        self.appends.get_or_init(|| {
-            let blank = planner.blank_scan(set);
-            let kept = |table: &Table| {
-                let mut paths = Vec::new();
-                table.for_each_path(
-                    &planner.prices,
-                    &|order| planner.orders.useful(order, set),
-                    blank,
-                    &mut |path| paths.push(path),
-                );
-                let (partial, whole) = paths.into_iter().partition(Path::is_partial);
-                let survivors = |paths| {
-                    planner
-                        .pruning()
-                        .map_or(Vec::new(), |it| it.survivors(paths))
-                };
-                Kept {
-                    whole: survivors(whole),
-                    partial: survivors(partial),
-                }
-            };
-            let mut appender = Appender {
-                planner,
-                blank,
-                kept: self.tables.iter().map(kept).collect(),
-                appends: Vec::new(),
-            };
-            appender.add_unordered();
-            appender.add_parallel();
-            appender.add_ordered(self.order);
-            appender.add_parameterized();
-            appender.appends
-        })
-    }
-
-    /// Under other statistics the list may differ, and then it is the first that is most alike.
-    fn append(&self, planner: &Planner, path: &Path) -> &Append {
-        let appends = self.appends(planner, path.set);
-        let is_alike = |it: &&Append| {
-            Path {
-                choice: path.choice,
-                ..it.path
+        let blank = planner.blank_scan(set);
+        let kept = |table: &Table| {
+            let (mut paths, useful) = (Vec::new(), |order| planner.orders.useful(order, set));
+            table.for_each_path(&planner.prices, &useful, blank, &mut |path| paths.push(path));
+            let (partial, whole) = paths.into_iter().partition(Path::is_partial);
+            let survivors = |paths| planner.pruning().map_or(Vec::new(), |it| it.survivors(paths));
+            Kept {
+                whole: survivors(whole),
+                partial: survivors(partial),
             }
-            .is_like(path)
-                && it.path.order == path.order
         };
-        let same = appends
-            .iter()
-            .filter(is_alike)
-            .find(|it| it.path.choice == path.choice);
-        same.or_else(|| appends.iter().find(is_alike))
-            .unwrap_or(&appends[0])
+        let mut appender = Appender {
+            planner,
+            blank,
+            kept: self.tables.iter().map(kept).collect(),
+            appends: &self.appends,
+            offered: Vec::new(),
+        };
+        appender.add_unordered();
+        appender.add_parallel();
+        appender.add_ordered(self.order);
+        appender.add_parameterized();
+        appender.offered.into_iter().for_each(|path| offers.push(path));
+    }
+
+    /// The path may have been chosen under other statistics, so its scans are priced anew.
+    fn parts(&self, planner: &Planner, path: &Path) -> Vec<Part> {
+        let part = |&(table, scan): &(usize, Path)| {
+            let price = |scan: &Path, bill: &mut Bill| self.tables[table].price(&planner.prices, scan, bill);
+            Part::new(planner, table, Bill::priced(scan, price), path.order)
+        };
+        self.appends.borrow()[&path.choice].iter().map(part).collect()
     }
 
     pub fn price(&self, planner: &Planner, path: &Path, bill: &mut Bill) {
-        price(planner, path, &self.append(planner, path).parts, bill);
+        price(planner, path, &self.parts(planner, path), bill);
     }
 
     pub fn describe(&self, planner: &Planner, path: &Path, mut node: Node) -> Node {
@@ -153,7 +131,7 @@ impl Partitioned {
             table: number,
             scan,
             top,
-        } in &self.append(planner, path).parts
+        } in &self.parts(planner, path)
         {
             let (table, prices) = (&self.tables[*number], &planner.prices);
             let read = planner.node(scan, |bill| table.price(prices, scan, bill));
@@ -181,7 +159,8 @@ struct Appender<'a> {
     planner: &'a Planner,
     blank: Path,
     kept: Vec<Kept>,
-    appends: Vec<Append>,
+    appends: &'a Appends,
+    offered: Vec<Path>,
 }
 
 type Preference = fn(&Path, &Path) -> bool;
@@ -210,16 +189,7 @@ impl Kept {
 impl Appender<'_> {
     /// Adds an Append of the scan that `pick` gives for each partition, unless it has none for one of them.
     fn add(&mut self, mut path: Path, is_reversed: bool, pick: impl Fn(&Kept) -> Option<Path>) {
-        let part = |(table, kept)| {
-            let scan = pick(kept)?;
-            let is_in_order = scan.order.satisfies(path.order);
-            let top = if is_in_order {
-                scan
-            } else {
-                self.planner.sorted_by(&scan, path.order, 0, 0, false)
-            };
-            Some(Part { table, scan, top })
-        };
+        let part = |(table, kept)| Some(Part::new(self.planner, table, pick(kept)?, path.order));
         let Some(mut parts) = self
             .kept
             .iter()
@@ -244,13 +214,15 @@ impl Appender<'_> {
                     .unwrap_or(std::cmp::Ordering::Equal)
             });
         }
-        let mut digest = rustc_hash::FxHasher::default();
+        let mut digest = DefaultHasher::new();
         for Part { table, scan, .. } in &parts {
-            (table, scan.operator.node_type(), scan.index, scan.workers).hash(&mut digest);
+            let operator = (scan.operator.node_type(), scan.operator.direction() == Some(Direction::Backward));
+            (scan.set, table, operator, scan.choice, scan.workers, scan.parameters).hash(&mut digest);
         }
         path.choice = digest.finish();
-        let path = Bill::priced(path, |path, bill| price(self.planner, path, &parts, bill));
-        self.appends.push(Append { path, parts });
+        let scans = || parts.iter().map(|part| (part.table, part.scan)).collect();
+        self.appends.borrow_mut().entry(path.choice).or_insert_with(scans);
+        self.offered.push(Bill::priced(path, |path, bill| price(self.planner, path, &parts, bill)));
     }
 
     fn plain(&self) -> Path {

@@ -238,8 +238,13 @@ impl<'a, 'env> Searcher<'a, 'env> {
                 })),
             }
         }
+        // The table's rows may have been stated, and some of its filters pass no fewer than all do.
         let scan = &self.table.scan;
-        self.setup.estimator.share_passing(scan, &written) * self.setup.share_of(scan, &others)
+        let of_written = match written.len() == self.filters.len() {
+            true => self.share,
+            false => self.setup.estimator.share_passing(scan, &written).max(self.share),
+        };
+        of_written * self.setup.share_of(scan, &others)
     }
 
     /// A bitmap for each OR of which every branch has an index. `others` hold as well.

@@ -14,7 +14,7 @@ use crate::cost::postgres::storage::{self, BTree, Heap};
 use crate::fork::{ClauseId, ClauseOwner};
 use crate::properties::implication::implies;
 use crate::rewrite::expression_rewriter::normalized;
-use crate::settings::Indexes;
+use crate::settings::{ForcedIndex, Indexes};
 
 pub struct Table {
     pub scan: Scan,
@@ -29,6 +29,8 @@ pub struct Table {
     pub loops: Vec<Loop>,
     /// The pages of all the query's tables, which compete for the cache.
     pub query_pages: f64,
+    /// The position of the index that its scans are to use, if one is forced.
+    pub forced: Option<usize>,
 }
 
 /// A condition that a scan of the table may test.
@@ -116,6 +118,7 @@ impl Table {
             bitmaps: Vec::new(),
             loops: Vec::new(),
             query_pages: setup.query_pages,
+            forced: None,
         };
         if setup.env.settings.search.indexes > Indexes::None {
             // PostgreSQL tries the newest first, which decides ties.
@@ -124,6 +127,10 @@ impl Table {
                     .indexes
                     .extend(table.index(setup, relation, index, needed));
             }
+        }
+        if let Some(ForcedIndex { alias, names }) = &setup.env.settings.forced_index {
+            let is_forced = |it: &Index| *alias == scan.alias && names.contains(&it.definition.name);
+            table.forced = table.indexes.iter().position(is_forced);
         }
         Searcher::new(setup, relation, &mut table, &filters, share).find_all();
         table
