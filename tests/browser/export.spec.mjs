@@ -2,7 +2,18 @@ import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { click } from "./files.mjs";
 import { scenario } from "./hostile.mjs";
-import { chooseExperiment, chooseTool, editor, expect, goToPlace, open, saved, test, view } from "./page.mjs";
+import {
+  chooseExperiment,
+  chooseTool,
+  editor,
+  expect,
+  goToPlace,
+  jobScenario,
+  open,
+  saved,
+  test,
+  view,
+} from "./page.mjs";
 
 test("a view exports as a standalone SVG and a PNG", async ({ page, context }) => {
   await open(page, scenario);
@@ -45,6 +56,34 @@ test("every experiment exports as a picture that holds its words", async ({ page
     }, source);
     expect(missing, title).toEqual([]);
   }
+});
+
+/** The words in the picture of the views that are in sight together. */
+async function wordsTogether(page) {
+  await chooseTool(page, "Export and more", "Picture");
+  const source = await page.getByRole("img", { name: "Preview" }).getAttribute("src");
+  await page.keyboard.press("Escape");
+  const texts = decodeURIComponent(source).matchAll(/<text[^>]*>([^<]*)/g);
+  return [...texts].map(([, text]) => text);
+}
+
+test("a picture of several views holds what each has scrolled away, or says what it lacks", async ({
+  page,
+}) => {
+  await page.setViewportSize({ width: 1280, height: 600 });
+  await open(page, undefined, "example=tpch-q10&tool=regret&pane=statistics");
+  expect((await wordsTogether(page)).join(" ")).toContain("10 times wrong");
+
+  await open(page, jobScenario("29a"), "step=search&pane=statistics");
+  const boxes = () => page.locator(".view").evaluateAll((all) => all.map((each) => each.offsetHeight));
+  const before = await boxes();
+  const tables = await view(page, "graph").locator(".graph-node .title").allTextContents();
+  const words = await wordsTogether(page);
+  // Once in the graph, once over its column of the memo, and once in the plan.
+  for (const table of tables)
+    expect(words.filter((text) => text.split(", ").includes(table)).length, table).toBeGreaterThanOrEqual(3);
+  expect(words.join(" ")).toMatch(/\d+ of [\d,]+ rows are shown/);
+  expect(await boxes()).toEqual(before);
 });
 
 test("a picture has no empty band where the view had room to spare", async ({ page }) => {

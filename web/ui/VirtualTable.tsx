@@ -161,11 +161,12 @@ export function VirtualTable(props: VirtualTableProps) {
       ))}
     </tr>
   );
-  return (
+  const table = (
     // biome-ignore lint/a11y/useSemanticElements: it is no form's fieldset
     <div
       ref={ref}
       class="virtual scroller"
+      style={{ "--height": `${height}px` }}
       role="group"
       aria-label={label}
       // biome-ignore lint/a11y/noNoninteractiveTabindex: only a focused box scrolls by keyboard
@@ -197,6 +198,16 @@ export function VirtualTable(props: VirtualTableProps) {
         </div>
       </div>
     </div>
+  );
+  return (
+    <>
+      {table}
+      {rows.length < count && (
+        <p class="note virtual-rest">
+          {rows.length} of {formatNumber(count)} rows are shown.
+        </p>
+      )}
+    </>
   );
 }
 

@@ -15,7 +15,7 @@ export function PictureDialog({ onClose }: { onClose: () => void }) {
   useEffect(() => {
     let isWanted = true;
     setTaken({});
-    takePicture(session, subject, { isTrimmed: true }).then(
+    takePicture(session, subject).then(
       (picture) => isWanted && setTaken({ picture }),
       (error) => isWanted && setTaken({ error }),
     );

@@ -1,39 +1,20 @@
 // Readies the page for its picture. All of it is undone before the browser next paints, so nobody sees it.
 
-/** A view is made at most this much (px) higher to show what it has scrolled out of sight. */
-const MOST_GROWTH = 4000;
+import { type Undo, unroll } from "./unroll";
 
-type Undo = () => void;
-
-/** Returns what puts the page back as it was. */
-export function pose(elements: HTMLElement[], root: HTMLElement): Undo {
+/** Returns what puts the page back as it was. The views that are `unrolled` grow to show all that they hold. */
+export function pose(elements: HTMLElement[], root: HTMLElement, unrolled: HTMLElement[]): Undo {
   const inside = elements.flatMap((element) => [...element.querySelectorAll("*")]);
   const scrolled = inside
     .map((element) => ({ element, top: element.scrollTop }))
     .filter(({ top }) => top > 0);
   root.classList.add("in-picture");
-  const [only, second] = elements;
-  const undos = [...(only && !second ? [unroll(only)] : []), ...standIns(inside)];
+  // A box that scrolls inside another gets its room only once that one has all of its own.
+  const undos = [unroll(unrolled, root), unroll(unrolled, root), ...standIns(inside)];
   return () => {
     root.classList.remove("in-picture");
-    for (const undo of undos) undo();
+    for (const undo of undos.toReversed()) undo();
     for (const { element, top } of scrolled) element.scrollTop = top;
-  };
-}
-
-/** A table that draws only the rows in sight has no others to show. */
-function unroll(view: HTMLElement): Undo {
-  const before = view.style.cssText;
-  const scrollers = [...view.querySelectorAll(":not(.virtual, svg *)")].filter((each) =>
-    /auto|scroll/.test(getComputedStyle(each).overflowY),
-  );
-  const hidden = Math.max(0, ...scrollers.map((each) => each.scrollHeight - each.clientHeight));
-  if (hidden > 1) {
-    const height = view.offsetHeight + Math.min(hidden, MOST_GROWTH);
-    Object.assign(view.style, { minHeight: `${height}px`, maxHeight: "none" });
-  }
-  return () => {
-    view.style.cssText = before;
   };
 }
 

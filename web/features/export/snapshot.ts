@@ -37,11 +37,18 @@ function withMargin({ x, y, width, height }: Box): Box {
   return { x: left, y: top, width: right - left, height: bottom - top };
 }
 
-/** The elements as they are laid out now, on the background of `root`. `isTrimmed` leaves out the height that they do not use. */
+interface Framing {
+  /** The height that the elements do not use is left out. */
+  isTrimmed: boolean;
+  /** The views that are to show all that they hold. */
+  unrolled: HTMLElement[];
+}
+
+/** The elements as they are laid out now, on the background of `root`. */
 export async function snapshot(
   elements: HTMLElement[],
   root: HTMLElement,
-  isTrimmed: boolean,
+  { isTrimmed, unrolled }: Framing,
 ): Promise<Picture> {
   const style = getComputedStyle(root);
   const svg = add(document.createElement("div"), "svg");
@@ -51,7 +58,7 @@ export async function snapshot(
     for (const element of elements) painter.element(element, parent);
     return painter.marks;
   }
-  const relax = pose(elements, root);
+  const relax = pose(elements, root, unrolled);
   let frames: Box[];
   let marks: Box[];
   try {
