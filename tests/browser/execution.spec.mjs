@@ -63,3 +63,14 @@ test("while a long run goes on, the sentence does not speak of the last one", as
   await expect(caption(page)).not.toContainText("too low");
   await expect(view(page, "actual").locator(".stale")).toBeVisible();
 });
+
+test("on a laptop, a short result is whole, and a long one says how much of it is in sight", async ({
+  page,
+}) => {
+  await page.setViewportSize({ width: 1280, height: 720 });
+  const query = "SELECT city, count(*) FROM users JOIN orders ON user_id = users.id GROUP BY city";
+  await open(page, { ...UNAWARE, query: `${query} LIMIT 3` }, "step=run&pane=query");
+  await expect(view(page, "result").locator("tbody tr")).toHaveCount(3);
+  await editor(page).fill(query);
+  await expect(view(page, "result").locator(".card-hint")).toHaveText(/^\d of 100 rows$/);
+});

@@ -260,7 +260,7 @@ test("on the user's own files, the truth is their rows", async ({ page }) => {
   await load(page, { "a.csv": keys, "b.csv": keys });
   await runOnFiles(page, "SELECT count(*) FROM a JOIN b USING (x)", { profile: "textbook" });
   await chooseExperiment(page, "Belief against truth");
-  await expect(view(page, "regret")).toContainText("really costs 101, believed 60.5");
+  await expect(view(page, "regret")).toContainText("really cost 101, believed 60.5");
 });
 
 test("every view of a number can be read on a small laptop and on a phone", async ({ page }) => {
@@ -287,4 +287,24 @@ test("the lit conditions may be typed over, and the plans then look old until th
   );
   await expect(page.locator(".two-plans-lever h3")).toContainText("How many rows does");
   await expect(page.locator(".two-plans .stale, .two-plans .problem")).toHaveCount(0);
+});
+
+test("on a laptop, the plan diagram's legend is in sight beside the pane", async ({ page }) => {
+  await page.setViewportSize({ width: 1280, height: 720 });
+  await open(page, undefined, "example=shop&tool=diagram&pane=statistics");
+  await expect(view(page, "diagram").locator(".plan-legend li").last()).toBeInViewport({ ratio: 1 });
+});
+
+test("a query that groups early is judged on the same joins after the optimizer is told", async ({
+  page,
+}) => {
+  await open(page, undefined, "example=tpch-q10&tool=regret");
+  const regret = view(page, "regret");
+  const best = await regret.locator("h3", { hasText: "Best" }).locator(".num").first().textContent();
+  await regret.getByRole("button", { name: "Tell the optimizer" }).click();
+  await expect(regret).toContainText("The chosen join order is the best");
+  await expect(regret).toContainText(`joins really cost ${best}`);
+  await expect(regret).not.toContainText("grouped_");
+  await regret.getByRole("button", { name: "Plan without early grouping" }).click();
+  await expect(regret).toContainText("The chosen plan is the best");
 });

@@ -161,3 +161,9 @@ test("0,5 in the sandbox is a question, and what was typed last is what is plann
   await button(sandbox, "Plan this graph").click();
   await expect(caption(page)).toContainText((10_000 * 5_000 * 0.5).toLocaleString("en-US"));
 });
+
+test("on a phone, every table of the sandbox has its rows", async ({ page }) => {
+  await page.setViewportSize({ width: 390, height: 844 });
+  await open(page, undefined, "example=shop&tool=sandbox");
+  await expect(view(page, "sandbox").locator(".graph-node text:not(.title)")).toHaveCount(5);
+});

@@ -13,6 +13,8 @@ import { useRunner } from "./runner";
 
 type Cell = ResultOf<Run, "rows">[number][number];
 
+const ROW_HEIGHT = 24;
+
 function Metrics({ report: { work, peakBytes, milliseconds } }: { report: RunReport }) {
   const metrics = {
     "rows scanned": <Num value={work.scanned} />,
@@ -36,6 +38,10 @@ function Metrics({ report: { work, peakBytes, milliseconds } }: { report: RunRep
 
 const columnWidth = (cells: unknown[]) =>
   Math.max(56, ...cells.map((cell) => 22 + numberWidth(cell === null ? "NULL" : String(cell), 14, true)));
+
+/** A table that ends at a whole row looks complete, so this says if it is not. */
+const countInSight = (fitting: number, all: number) =>
+  fitting < all ? `${fitting} of ${plural(all, "row")}` : plural(all, "row");
 
 export function Result() {
   const session = useSession();
@@ -63,11 +69,14 @@ export function Result() {
     <Card
       title="Result"
       class={classes(runner.progress.value && report && "stale")}
-      hint={report && plural(report.rowCount, "row")}
-      actions={report && <IconButton icon="download" label="Save the result as CSV" onClick={save} />}
+      hint={report && countInSight(count, report.rowCount)}
+      actions={
+        report && (
+          <IconButton class="quiet no-export" icon="download" label="Save the result as CSV" onClick={save} />
+        )
+      }
     >
       {!report && runner.error.value && <p class="empty">The run did not finish, so there is no result.</p>}
-      {report && <Metrics report={report} />}
       {report && (
         <VirtualTable
           label="Result rows"
@@ -77,11 +86,13 @@ export function Result() {
             width: `${widths[index]}px`,
           }))}
           count={report.rowCount}
+          rowHeight={ROW_HEIGHT}
           row={row}
           onWindow={(...rows) => setWindow(rows)}
           minWidth={widths.reduce((sum, width) => sum + width, 0)}
         />
       )}
+      {report && <Metrics report={report} />}
     </Card>
   );
 }

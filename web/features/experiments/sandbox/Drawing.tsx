@@ -64,7 +64,8 @@ export function Drawing({ sketch, onChange }: { sketch: Sketch; onChange: (sketc
         label="Sandbox graph"
         nodes={sketch.relations.map(({ name, rows }) => {
           const count = parseFraction(rows);
-          return { label: name, details: count >= 0 && Number.isFinite(count) ? rowLabels(count) : ["?"] };
+          if (count < 0 || !Number.isFinite(count)) return { label: name, details: ["?"] };
+          return { label: name, rows: count, details: rowLabels(count) };
         })}
         edges={sketch.edges.map(({ left, right, selectivity }) => {
           const share = parseFraction(selectivity);
