@@ -40,6 +40,10 @@ test("a file is compared, and one that is no scenario is named", async ({ page }
   const compare = view(page, "compare");
   await compare.locator("input[type=file]").setInputFiles(file("notes.json", "{ nope }"));
   await expect(compare.getByRole("alert")).toContainText(/^notes\.json is not a scenario/);
+  await expect(compare.getByRole("alert")).toContainText("Share › Save the scenario");
+  const broken = JSON.stringify({ version: 1, query: "SELECT * FROM nope" });
+  await compare.locator("input[type=file]").setInputFiles(file("broken.json", broken));
+  await expect(compare.getByRole("alert")).toContainText("“broken.json” cannot be planned. Unknown table");
   await compare.locator("input[type=file]").setInputFiles(file("other.json", JSON.stringify(graph(600))));
   await expect(compare.getByRole("region", { name: "other.json" })).toContainText("cost 3,000");
   await expect(compare.getByRole("alert")).toHaveCount(0);

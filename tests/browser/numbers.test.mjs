@@ -15,8 +15,14 @@ test("a field takes a number as people write it, asks about a decimal comma, and
   for (const [text, value] of Object.entries(taken)) assert.equal(readNumber(text), value, text);
   for (const text of ["0,5", "0,500", "12,5%", "1,5k"])
     assert.equal(readNumber(text).guess, text.replace(",", "."), text);
-  for (const text of ["", ".", "k", "1/0", "1,2,3", "1e999", "five"])
+  assert.equal(readNumber("2 million"), 2e6);
+  assert.equal(readNumber("1.000.000").guess, "1,000,000");
+  assert.equal(readNumber("1.000,5").guess, "1,000.5");
+  for (const text of ["", "1/0", "1e999"])
     assert.deepEqual(readNumber(text), { message: "Type a number." }, text);
+  for (const text of [".", "k", "1,2,3", "five"])
+    assert.match(readNumber(text).message, /cannot be read as a number.*such as 10,000, 5k or 0.25/, text);
+  assert.match(readNumber("half", { min: 0, max: 1 }).message, /^“half”.*such as 0.25, 25% or 1\/4\.$/);
   assert.deepEqual(readNumber("0,5", { min: 1, max: 9, integer: true }), {
     message: "Type a whole number from 1 to 9.",
   });

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import { load } from "./files.mjs";
-import { expect, open, saved, test } from "./page.mjs";
+import { click, load, runOnFiles } from "./files.mjs";
+import { chooseScenario, editor, expect, open, openInput, saved, test } from "./page.mjs";
 
 async function choose(page, name, buffer) {
   await open(page);
@@ -36,4 +36,20 @@ test("a saved result loads back", async ({ page }) => {
   const preview = await choose(page, "result.csv", readFileSync(path));
   await expect(valuesOf(preview, "a")).toHaveText(["=1+1", "empty text", "NULL"]);
   await expect(valuesOf(preview, "b")).toHaveText(["1,234", "5,678", "NULL"]);
+});
+
+test("an error about a column of text leads to its type, and the query outlasts an example", async ({
+  page,
+}) => {
+  await choose(page, "sales.csv", Buffer.from("id,amount\n1,10\n2,many\n"));
+  await runOnFiles(page, "SELECT sum(amount) FROM sales");
+  await openInput(page, "Query");
+  await click(page, "Change a column's type");
+  await expect(page.getByRole("dialog").getByLabel("amount")).toHaveValue("TEXT");
+  await page.keyboard.press("Escape");
+
+  await chooseScenario(page, /^Q3:/);
+  await expect(page.getByRole("button", { name: /^Examples/ })).toContainText("Q3");
+  await chooseScenario(page, "Your database");
+  await expect(editor(page)).toContainText("sum(amount)");
 });

@@ -10,6 +10,8 @@ interface DraftFieldProps {
   label: string;
   /** What is in force. */
   text: string;
+  /** The same as the page writes it, if that is shorter. */
+  brief?: string;
   /** Takes the text, or says why not. */
   take: (text: string) => Doubt | undefined | Promise<Doubt | undefined>;
   /** For a field that is there only while it is typed in. It takes the focus, and calls this when it is done. */
@@ -19,7 +21,7 @@ interface DraftFieldProps {
 }
 
 /** Text that is not taken stays, with the reason, until it is mended or Escape gives it up. */
-export function DraftField({ label, text, take, onClose, ...rest }: DraftFieldProps) {
+export function DraftField({ label, text, brief = text, take, onClose, ...rest }: DraftFieldProps) {
   const input = useRef<HTMLInputElement>(null);
   const id = useId();
   const [draft, setDraft] = useState<string>();
@@ -90,7 +92,7 @@ export function DraftField({ label, text, take, onClose, ...rest }: DraftFieldPr
         <Objection id={id} field={input}>
           <span role="alert">{doubt.message}</span>
           {doubt.guess && <Button onClick={() => enter(doubt.guess ?? "", true)}>Yes</Button>}
-          <Button onClick={() => close(true)}>Keep {text || "it empty"}</Button>
+          <Button onClick={() => close(true)}>Keep {brief || "it empty"}</Button>
         </Objection>
       )}
     </>

@@ -109,7 +109,15 @@ export function DragNumber(props: DragNumberProps) {
       >
         {formatNumber(shown)}
       </span>
-      {typing && <DraftField label={label} text={formatExact(value)} take={take} onClose={onClose} />}
+      {typing && (
+        <DraftField
+          label={label}
+          text={formatExact(value)}
+          brief={formatNumber(value)}
+          take={take}
+          onClose={onClose}
+        />
+      )}
     </span>
   );
 }

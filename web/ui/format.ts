@@ -91,16 +91,22 @@ export function formatNames(names: string[], characters: number): string {
 }
 
 /** The power of ten that each stands for. */
-const SUFFIXES: Record<string, number> = { k: 3, m: 6, b: 9, t: 12, "%": -2 };
+const SUFFIXES: Record<string, number> = {
+  ...{ k: 3, m: 6, b: 9, t: 12, "%": -2 },
+  ...{ thousand: 3, million: 6, billion: 9, trillion: 12 },
+};
 
-/** Reads what `formatNumber` writes and what people type: 1,200, 5k, 1e6, 10%. NaN for anything else, "0,5" included. */
+/** Reads what `formatNumber` writes and what people type: 1,200, 5k, 2 million, 1e6, 10%. NaN for anything else, "0,5" included. */
 export function parseNumber(text: string): number {
   const plain = text
     .replace(/[\s_]/g, "")
     .replace(/×10([⁻⁰¹²³⁴-⁹]+)/, (_, power) => `e${power.normalize("NFKC")}`)
     .replaceAll("−", "-")
     .toLowerCase();
-  const match = /^(-?(?:[1-9]\d{0,2}(?:,\d{3})+|\d*)(?:\.\d*)?)(?:e([+-]?\d+))?([kmbt%]?)$/.exec(plain);
+  const match =
+    /^(-?(?:[1-9]\d{0,2}(?:,\d{3})+|\d*)(?:\.\d*)?)(?:e([+-]?\d+))?([kmbt%]|thousand|(?:m|b|tr)illion)?$/.exec(
+      plain,
+    );
   if (!match?.[1]) return Number.NaN;
   // The point is moved in the text, since 4.1 × 1e6 is 4,099,999.9999999995.
   const power = Number(match[2] ?? 0) + (SUFFIXES[match[3] ?? ""] ?? 0);

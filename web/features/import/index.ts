@@ -27,7 +27,7 @@ export default {
       place: "scenario",
       order: 21,
       when: ({ scenario }) => storedFiles.value.length > 0 && scenario.value.dataset !== FILES,
-      action: (session) => session.service(Opener).explore(),
+      action: (session) => session.service(Opener).resume(),
     },
   ],
   async examples() {

@@ -113,6 +113,13 @@ export class Opener {
     });
   }
 
+  /** Goes back to what the user last had on the files, or else takes a first look at them. */
+  async resume(): Promise<void> {
+    const last = this.session.history.past.peek().findLast(({ scenario }) => scenario.dataset === FILES);
+    if (!last) return this.explore();
+    this.session.open({ scenario: last.scenario, baseline: last.baseline, position: last.position });
+  }
+
   /** Plans on the files: `query`, else the current one if it is already on them, else a first look. */
   private async showFiles(query?: string): Promise<void> {
     const { session } = this;

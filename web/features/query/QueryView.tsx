@@ -1,6 +1,7 @@
 import { useMemo, useRef, useState } from "preact/hooks";
 import { lacksQuery } from "../../engine/protocol";
 import type { PlanNode, TextRange } from "../../generated";
+import { FILES } from "../../state/files/library";
 import { useEngine, useRun, useSession, useStep } from "../../state/hooks";
 import type { Link } from "../../state/links";
 import { Card, Scroller } from "../../ui/Card";
@@ -82,6 +83,7 @@ export function QueryView() {
         />
       </Scroller>
       {lacksQuery(error) ? <NoQuery /> : <SqlProblem source="query" />}
+      {dataset === FILES && error?.source === "query" && /\bTEXT\b/.test(error.message) && <TypeAdvice />}
       <SetAsideNote />
       {!lacksQuery(error) && !session.views.value && (
         <p class="note no-export">
@@ -91,6 +93,22 @@ export function QueryView() {
         </p>
       )}
     </Card>
+  );
+}
+
+/** The user never wrote the types of a file's columns, and so does not know where to mend one. */
+function TypeAdvice() {
+  const session = useSession();
+  if (!session.standalone) return null;
+  return (
+    <div class="well row sql-advice">
+      <span class="grow">
+        A file's column is read as TEXT unless all its values look like numbers or dates.
+      </span>
+      <Button class="small" onClick={() => session.showDialog("open")}>
+        Change a column's type
+      </Button>
+    </div>
   );
 }
 

@@ -41,11 +41,14 @@ export function CompareView() {
     if (side === 0) session.update(place);
     else if (rival) session.open({ ...place, scenario: rival.scenario });
   }
+  // This scenario has a plan, so the fault is the other's.
+  const error =
+    experiment.error && `“${rival?.name}” cannot be planned. ${describeFailure(experiment.error)}`;
   const costs = formatApart(...(report?.sides.map(({ cost }) => cost ?? 0) ?? []));
   return (
     <ExperimentFrame
       title="Compare"
-      experiment={experiment}
+      experiment={{ ...experiment, error }}
       sentence={
         report ? (
           <Verdict comparison={report} rival={reported.current} />
@@ -121,7 +124,7 @@ function RivalPicker({ own, rivals, rival }: { own: Scenario; rivals: Rival[]; r
     try {
       pin(file.name, await readScenario(await readText(file, file.name)));
     } catch (error) {
-      const help = "Choose a scenario's .json file, such as Export saves.";
+      const help = "Choose a .json file from Share › Save the scenario.";
       setRefusal(
         `${file.name} is not a scenario. ${help} Reading it stopped at this: ${describeFailure(error)}`,
       );
@@ -175,7 +178,7 @@ function Side({ title, cost, side, parting, onShow }: SideProps) {
     <section class="compare-side" aria-label={title}>
       <div class="row">
         <h3>{title}</h3>
-        <span class="muted grow">{cost && `cost ${cost}`}</span>
+        <span class="muted grow">{cost && `joins cost ${cost}`}</span>
         <Button class="small no-export" disabled={!onShow} onClick={() => onShow?.(parting?.step)}>
           {parting ? `Go to step ${formatNumber(parting.step)}` : "Step through it"}
         </Button>
