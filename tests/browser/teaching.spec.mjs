@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
+import { inflateRawSync } from "node:zlib";
 import { describeFault, legibilityFaults } from "./legibility.mjs";
 import { caption, chooseTool, editor, expect, goToPlace, open, saved, settled, test, view } from "./page.mjs";
 
@@ -274,8 +275,51 @@ test("a term of art is explained on hover, and the sentence's terms on focus", a
   await expect(tip).toHaveCount(0);
 });
 
+test("closing a lesson gives back the reader's own work, which its links never hold", async ({ page }) => {
+  await open(page, undefined, "example=shop&pane=query");
+  await editor(page).fill("SELECT age AS my_secret FROM users");
+  await goToPlace(page, "Learn");
+  await page.locator("[data-lesson=correlation]").click();
+  await lessonOf(page).getByRole("button", { name: "Next" }).click();
+  await expect(page).toHaveURL(/views=caption,query,best/);
+  const details = new URLSearchParams(page.url().split("#")[1]).get("d");
+  expect(inflateRawSync(Buffer.from(details, "base64url")).toString()).not.toContain("my_secret");
+
+  await page.reload();
+  await page.getByRole("button", { name: "Close the lesson" }).click();
+  await expect(editor(page)).toContainText("my_secret");
+  await page.getByRole("button", { name: "Undo", exact: true }).click();
+  await expect(lessonOf(page)).toContainText("A university town");
+});
+
+test("on a laptop, a lesson's small memo shows every row", async ({ page }) => {
+  await page.setViewportSize({ width: 1280, height: 720 });
+  for (const name of ["estimates", "correlation"]) {
+    await open(page, undefined, `lesson=${name}`);
+    const sets = Number.parseInt(await page.locator(".memo-search span").textContent(), 10);
+    await expect(page.locator(".memo-row")).toHaveCount(sets);
+  }
+});
+
 test.describe("on a phone", () => {
   test.use({ hasTouch: true, viewport: { width: 390, height: 844 } });
+
+  for (const name of lessons) {
+    test(`each section on ${name} has a view and all its answers in sight`, async ({ page }) => {
+      await open(page, undefined, `lesson=${name}`);
+      const lesson = lessonOf(page);
+      for (;;) {
+        const title = await lesson.locator("h3").textContent();
+        await settled(page);
+        for (const part of await page.locator(".main .view, .choices button").all())
+          await expect.soft(part, title).toBeInViewport({ ratio: 0.9, timeout: 500 });
+        const next = lesson.getByRole("button", { name: "Next", exact: true });
+        if ((await next.count()) === 0) break;
+        await next.tap();
+        await expect(lesson.locator("h3")).not.toHaveText(title);
+      }
+    });
+  }
 
   test("a term of art is explained on a tap, inside the screen", async ({ page }) => {
     await open(page, undefined, "lesson=dphyp");

@@ -13,6 +13,8 @@ import { Timeline } from "./Timeline";
 
 /** Below this width (px), the pane covers the views, and so is not opened unasked. */
 const ROOM_FOR_PANE = 1000;
+/** Below this one, what a guide leaves holds only one view. */
+const ROOM_FOR_VIEWS = 600;
 
 export function App() {
   const session = useSession();
@@ -22,7 +24,8 @@ export function App() {
   const [chosen, place, isBare] = [session.views.value, session.place.value, session.bare.value];
   const guide = isBare || !standalone ? undefined : features.find(({ guide }) => guide?.when(session))?.guide;
   const hasPane = !chosen && place !== "start";
-  const mayOpen = !guide && (width || session.root.clientWidth) >= ROOM_FOR_PANE;
+  const room = width || session.root.clientWidth;
+  const mayOpen = !guide && room >= ROOM_FOR_PANE;
   const input = hasPane ? frontInput(session, mayOpen) : undefined;
   const hasHeader = standalone && !isBare;
   const Main = standalone ? "main" : "div";
@@ -46,9 +49,9 @@ export function App() {
           </div>
         )}
         {hasPane && <Pane front={input} />}
-        <div class="main">
+        <div class="main" tabIndex={-1}>
           <PlanningProblem inSight={chosen ?? (input ? [input.id] : [])} />
-          {chosen ? <ChosenViews ids={chosen} /> : <PlaceViews />}
+          {chosen ? <ChosenViews ids={chosen} asTabs={!!guide && room < ROOM_FOR_VIEWS} /> : <PlaceViews />}
         </div>
       </Main>
       {(chosen ? chosen.includes("timeline") : place === "explore") && <Timeline />}

@@ -64,10 +64,11 @@ function isInSight(id: string, moment: Moment, { views, isBare }: Sending): bool
   return id === (tabs.find((tab) => sharing.includes(tab)) ?? sharing[0]);
 }
 
-/** Of a field whose view is in sight, only the part that the view uses. */
+/** The fields that may be sent. Of one whose view is in sight, only the part that the view uses. */
 function trimmed(moment: Moment, sending: Sending): [string, unknown][] {
   const { fields = {} } = moment;
-  return Object.entries(fields).map(([name, value]) => {
+  const sendable = Object.entries(fields).filter(([name]) => !declaredField(name)?.isPrivate);
+  return sendable.map(([name, value]) => {
     const inUse = declaredField(name)?.inUse;
     return [name, inUse && isInSight(ownerOf(name), moment, sending) ? inUse(value, fields) : value];
   });

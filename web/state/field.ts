@@ -10,6 +10,8 @@ export interface Field<T> {
   initial: T;
   /** It stays when another scenario is opened. Declare such a field in a module that is not loaded lazily. */
   lasting: boolean;
+  /** It is never sent: no link, embed or saved page holds it. */
+  isPrivate?: boolean;
   /** For the user's own material, which may be private: what Share calls this value, such as "the plan that you pasted". */
   holds?(value: T): string | undefined;
   /** Of such material, the part that its view shows, if that may be less than the whole. The rest is not shared. */
@@ -23,9 +25,9 @@ export function field<T>(
   name: string,
   schema: v.GenericSchema<unknown, T>,
   initial: NoInfer<T>,
-  { lasting = false, holds, inUse }: Partial<Pick<Field<T>, "lasting" | "holds" | "inUse">> = {},
+  options: Partial<Omit<Field<T>, "name" | "schema" | "initial">> = {},
 ): Field<T> {
-  const made = { name, schema, initial, lasting, holds, inUse };
+  const made = { name, schema, initial, lasting: false, ...options };
   declared.set(name, made);
   return made;
 }

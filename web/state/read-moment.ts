@@ -10,7 +10,7 @@ import { STAGES } from "./position";
 const count = v.pipe(v.number(), v.integer(), v.minValue(0));
 const names = v.optional(v.array(v.string()));
 
-const MOMENT = v.object({
+export const MOMENT = v.object({
   scenario: v.looseObject({}),
   baseline: v.optional(v.looseObject({})),
   place: v.optional(v.picklist(PLACES)),

@@ -2,6 +2,8 @@
 
 import * as v from "valibot";
 import { field } from "../../../state/field";
+import type { Moment } from "../../../state/moment";
+import { MOMENT } from "../../../state/read-moment";
 
 const index = v.pipe(v.number(), v.integer(), v.minValue(0));
 
@@ -18,3 +20,10 @@ export const SECTION = field("lesson.section", index, 0, { lasting: true });
 export const FOLLOWED = field("lesson.followed", v.string(), "");
 /** The reader's choice in each section, by the section's index. */
 export const PREDICTIONS = field("lesson.predictions", v.record(v.string(), index), {}, { lasting: true });
+/** What the lesson's scenarios have taken the place of. It goes if the reader opens another scenario of their own. */
+export const OWN_WORK = field(
+  "lesson.ownWork",
+  v.nullable(v.custom<Moment>((value) => v.is(MOMENT, value))),
+  null,
+  { isPrivate: true },
+);

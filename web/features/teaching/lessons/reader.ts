@@ -3,12 +3,15 @@
 import { planner } from "../../../engine/planner";
 import { readScenario } from "../../../engine/text";
 import { views } from "../../../registry";
+import { lastingFields } from "../../../state/field";
 import { countRequest } from "../../../state/hooks";
+import { keepEqual } from "../../../state/keep-equal";
 import type { Moment } from "../../../state/moment";
 import type { Session } from "../../../state/session";
 import { clamp } from "../../../ui/format";
+import { firstScreen } from "../../start/first-screen";
 import { ScratchRuns } from "../scratch";
-import { FOLLOWED, LESSON, PREDICTIONS, SECTION, type Source } from "./course";
+import { FOLLOWED, LESSON, OWN_WORK, PREDICTIONS, SECTION, type Source } from "./course";
 import { readLesson } from "./library";
 import { answerIn, type Lesson, scenarioOf } from "./parse";
 import { stagingOf } from "./staging";
@@ -32,8 +35,10 @@ export class Reader {
   /** Begins a lesson, with no predictions made. It rejects if the lesson cannot be read. */
   async open(source: Source, section = 0): Promise<void> {
     await this.turn(readLesson(source), section, () => {
-      this.session.put(LESSON, source);
-      this.session.put(PREDICTIONS, {});
+      const { session } = this;
+      if (!session.get(LESSON)) session.put(OWN_WORK, workIn(session.moment));
+      session.put(LESSON, source);
+      session.put(PREDICTIONS, {});
     });
   }
 
@@ -64,6 +69,7 @@ export class Reader {
     return target ? this.show(lesson, at, { target, isLink: true, begin }) : Promise.resolve(begin());
   }
 
+  /** Gives back what the reader was working on before. */
   close(): void {
     const { session } = this;
     this.turning = undefined;
@@ -73,6 +79,10 @@ export class Reader {
       session.put(PREDICTIONS, {});
       session.put(FOLLOWED, "");
       session.update({ views: undefined });
+      const own = session.get(OWN_WORK);
+      if (!own) return;
+      session.open({ ...own, place: session.place.peek() });
+      session.notify("Your own work is back. Undo returns to the lesson.");
     });
   }
 
@@ -108,8 +118,10 @@ export class Reader {
       begin?.();
       session.put(SECTION, section);
       if (staged) {
+        const own = session.get(OWN_WORK);
         session.update({ pane: undefined });
         session.open(staged.moment);
+        session.put(OWN_WORK, own);
         session.showTool(staged.tool);
         if (target && isLink) session.put(FOLLOWED, target);
       } else if (["start", "learn"].includes(session.place.peek())) {
@@ -117,6 +129,20 @@ export class Reader {
       }
     });
   }
+}
+
+/**
+ * What a lesson must give back. Whoever comes from the first screen or by a link has nothing there of their own, and
+ * may rather keep the lesson's scenario to play with.
+ */
+function workIn(moment: Moment): Moment | null {
+  const { scenario, baseline, place, fields = {} } = moment;
+  const isStock = keepEqual(firstScreen.scenario, scenario) === firstScreen.scenario;
+  if (!baseline && (isStock || place !== "learn")) return null;
+  // Lasting fields stay on the page, where the reader may change them meanwhile.
+  const lasting = lastingFields(fields);
+  const own = Object.entries(fields).filter(([name]) => !(name in lasting));
+  return { ...moment, fields: Object.fromEntries(own) };
 }
 
 /** A link may name a section that the lesson lacks. */
