@@ -155,7 +155,10 @@ test("the main flow works by keyboard alone, and captions are announced", async 
 
   await tabTo(view(page, "graph").getByRole("button", { name: "items" }));
   await page.keyboard.press("Enter");
-  await tabTo(view(page, "best").getByRole("button", { name: "Explain 100 rows" }));
+  // Three nodes of the whole plan have 100 rows, until all but that of items have gone.
+  const explain = view(page, "best").getByRole("button", { name: "Explain 100 rows" });
+  await expect(explain).toHaveCount(1);
+  await tabTo(explain);
   await page.keyboard.press("Enter");
   await expect(view(page, "why")).toContainText("200,000");
 

@@ -59,7 +59,9 @@ test("the tour brings in the plan, the graph and the memo one at a time, and out
     await page.reload();
     await tour.getByRole("button", { name: "Next" }).click();
   }
-  await expect(caption(page)).toContainText("this one is kept");
+  await expect(caption(page)).toContainText("the plan is users ⋈ orders ⋈ items");
+  await expect(view(page, "best")).toContainText("Chosen for all tables");
+  await expect(view(page, "memo").getByRole("columnheader", { name: "best plan" })).toBeVisible();
   await tour.getByRole("button", { name: "Explore" }).click();
   await expect(tour).toHaveCount(0);
   await expect(view(page, "query")).toBeVisible();
@@ -72,7 +74,7 @@ test("one's own query can start from nothing or from a dataset, and the name lea
   await button(page, "Try your own query").click();
   await page.getByRole("menuitem", { name: "A blank scenario" }).click();
   // The first screen has an editor too, until the blank scenario has opened.
-  await expect(view(page, "query")).toBeVisible();
+  await expect(editor(view(page, "query"))).toBeFocused();
   await editor(page).fill("CREATE TABLE users (id INT); CREATE TABLE posts (author INT);");
   await editor(page).press("Control+End");
   await page.keyboard.insertText(" SELECT * FROM users JOIN posts ON id = author");
@@ -91,4 +93,47 @@ test("the other ways on lead to the lessons and to a field for a plan", async ({
   await page.goBack();
   await button(page, "Paste a slow plan").click();
   await expect(view(page, "real-plan").getByRole("textbox")).toBeVisible();
+});
+
+test("the tour of a query with no join says so, and offers one that has some", async ({ page }) => {
+  await open(page);
+  await editor(page).fill("SELECT * FROM users");
+  await settled(page);
+  await button(page, "Watch it decide").click();
+  const tour = page.getByRole("region", { name: "Tour" });
+  await expect(tour).toContainText("This query joins no tables");
+  await expect(tour).toContainText("1 of 1");
+  await button(tour, "an example with joins").click();
+  await expect(tour).toContainText("1 of 4");
+  await expect(view(page, "plan")).toContainText("items");
+});
+
+test("Tab passes no picture on its way to the slider, and Enter alone takes the tour", async ({ page }) => {
+  await open(page);
+  await editor(page).focus();
+  await page.keyboard.press("Tab");
+  await expect(page.getByRole("slider")).toBeFocused();
+
+  await button(page, "Watch it decide").press("Enter");
+  for (const name of ["Next", "Next", "Next", "Explore"]) {
+    await expect(button(page.locator(".guide"), name)).toBeFocused();
+    await page.keyboard.press("Enter");
+    await settled(page);
+  }
+  await expect(page.locator(".main")).toBeFocused();
+});
+
+test("on a phone, each page of the tour has the whole of its subject in sight", async ({ page }) => {
+  await page.setViewportSize({ width: 390, height: 844 });
+  await open(page);
+  await button(page, "Watch it decide").click();
+  for (const [subject, count] of [
+    [view(page, "graph").locator(".graph-node"), 3],
+    [view(page, "memo").locator(".memo-row"), 4],
+    [view(page, "memo").locator(".memo-row"), 6],
+  ]) {
+    await button(page, "Next").click();
+    await expect(subject).toHaveCount(count);
+    for (const part of await subject.all()) await expect(part).toBeInViewport({ ratio: 0.95 });
+  }
 });

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useMemo, useRef } from "preact/hooks";
 import { useLinks } from "../state/links";
 import { clamp, classes, roleClass } from "../ui/format";
-import { pressable, type Size } from "../ui/hooks";
+import { NO_TAB_STOP, pressable, type Size } from "../ui/hooks";
 import type { Label, NodeBox, Picture } from "./tree-boxes";
 import { type Drawing, describe, mustShow } from "./tree-node";
 import { type Moving, useTween } from "./tween";
@@ -57,6 +57,7 @@ export function TreePicture(props: TreePictureProps) {
           data-node={id}
           transform={`translate(${x} ${y})`}
           opacity={opacity}
+          {...NO_TAB_STOP}
           {...links.props(
             box.item.node.link,
             "tree-node",

@@ -5,6 +5,7 @@ import type { Moment } from "../state/moment";
 import { Session } from "../state/session";
 import { loadFonts, styleSheet } from "../ui/style";
 import { App } from "./App";
+import { keepFocus } from "./focus";
 import { followKeys } from "./keys";
 
 /** Starts an instance in the host's shadow root. `session.dispose()` ends it. */
@@ -19,6 +20,7 @@ export function mount(host: HTMLElement, moment: Moment, standalone: boolean): S
   const session = new Session(moment, root, standalone, views);
   const listening = new AbortController();
   followKeys(session, listening.signal);
+  if (standalone) keepFocus(session, listening.signal);
   session.onDispose(() => {
     listening.abort();
     render(null, root);

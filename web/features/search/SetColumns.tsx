@@ -4,7 +4,7 @@ import { breakName } from "../../draw/names";
 import { textWidth } from "../../draw/text";
 import { useLinks } from "../../state/links";
 import { clamp, classes, type Role, roleClass } from "../../ui/format";
-import { pressable } from "../../ui/hooks";
+import { NO_TAB_STOP, pressable } from "../../ui/hooks";
 
 const TYPE = 12;
 /** The height of a line of a name, and so the least width of a column. */
@@ -75,6 +75,7 @@ export function SetNames({ layout, parts, picked = [], onPick }: SetNamesProps) 
         return (
           <g
             key={index}
+            {...NO_TAB_STOP}
             {...links.props({ relations: [alias] }, roleClass(role), picked.includes(alias) && "picked")}
             {...pressable(`Sets with ${alias}`, onPick && (() => onPick(alias)), picked.includes(alias))}
           >

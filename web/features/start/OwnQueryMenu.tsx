@@ -1,4 +1,5 @@
 import { exampleNamed } from "../../registry";
+import { focusOnceDrawn } from "../../shell/focus";
 import { useSession } from "../../state/hooks";
 import { Menu } from "../../ui/Menu";
 
@@ -11,11 +12,11 @@ const DATASETS = [
 
 export function OwnQueryMenu() {
   const session = useSession();
-  const edit = (example: string) => () =>
-    exampleNamed(example, session).then(
-      (moment) => session.open({ ...moment, pane: "query" }),
-      session.report,
-    );
+  async function openInEditor(example: string) {
+    session.open({ ...(await exampleNamed(example, session)), pane: "query" });
+    await focusOnceDrawn(session.root, '[data-view="query"] [contenteditable]');
+  }
+  const edit = (example: string) => () => openInEditor(example).catch(session.report);
   const items = [
     { label: "A blank scenario", hint: "Write your own tables and query", onSelect: edit("blank") },
     {

@@ -4,12 +4,14 @@ import * as v from "valibot";
 import { field } from "../../state/field";
 import type { Position } from "../../state/position";
 import type { Session } from "../../state/session";
+import { firstScreen } from "./first-screen";
 
 interface Stop {
   title: string;
   paragraphs: string[];
-  /** Without them, the whole of Explore. */
-  views?: string[];
+  views: string[];
+  /** The one that it is about, which a phone shows first. */
+  subject: string;
   position: (session: Session) => Position | Promise<Position>;
 }
 
@@ -17,21 +19,23 @@ interface Stop {
 const afterRewriting = (session: Session): Position =>
   session.planned.peek()?.outline.stages.find(({ id }) => id === "rewrite")?.last ?? 0;
 
-/** The step at which the search prices its first pair or, backwards, its last. */
-async function pairAtEnd(session: Session, isFirst: boolean): Promise<Position> {
-  const end = isFirst ? 0 : (session.planned.peek()?.outline.stepCount ?? 1) - 1;
-  return (await session.run.seek(end, isFirst, {})) ?? { stage: "search" };
-}
+const atFirstPair = async (session: Session): Promise<Position> =>
+  (await session.run.seek(0, true, {})) ?? { stage: "search" };
 
-export const STOPS: Stop[] = [
+const ABOUT_PLANS = [
+  "SQL says which rows you want. A plan says how to get them.",
+  "Read it from the bottom. Tables are read, filters (σ) drop rows, and each join (⋈) matches the rows of two inputs. The numbers are the optimizer's guesses at how many rows pass.",
+];
+
+const STOPS: Stop[] = [
   {
     title: "The plan",
     paragraphs: [
-      "SQL says which rows you want. A plan says how to get them.",
-      "Read it from the bottom. Tables are read, filters (σ) drop rows, and each join (⋈) matches the rows of two inputs. The numbers are the optimizer's guesses at how many rows pass.",
+      ...ABOUT_PLANS,
       "So far the tables are joined in the order in which the query names them. Another order may handle far fewer rows.",
     ],
     views: ["plan"],
+    subject: "plan",
     position: afterRewriting,
   },
   {
@@ -39,9 +43,10 @@ export const STOPS: Stop[] = [
     paragraphs: [
       "To choose an order, the optimizer forgets the one that was written, and keeps only this graph.",
       "Each circle is a table, with the rows that its filters are expected to leave. Each line is a condition that joins two of them.",
-      "Any order that follows the lines gives the same answer. Point at a table to find it in both pictures.",
+      "Any order that follows the lines gives the same answer. Point at a table to find it in the plan.",
     ],
     views: ["plan", "graph"],
+    subject: "graph",
     position: () => ({ stage: "fork" }),
   },
   {
@@ -52,28 +57,64 @@ export const STOPS: Stop[] = [
       "Press → or Play, and watch the memo fill.",
     ],
     views: ["caption", "graph", "memo", "timeline"],
-    position: (session) => pairAtEnd(session, true),
+    subject: "memo",
+    position: atFirstPair,
   },
   {
     title: "The decision",
     paragraphs: [
-      "This is the last try. Where two ways reach the same set of tables, the memo keeps the cheaper. Its entry for all the tables is the plan that runs.",
-      "Other guesses give other costs, and then the other way may win. That is the flip that the slider shows.",
-      "The timeline below holds every step from the text to the result. The query and the guesses are in the tabs beside this text, and you can change them all.",
+      "Every try is made. Where two ways reached the same set of tables, the memo kept the cheaper. Its entry for all the tables, in green, is the winner.",
+      "Other guesses give other costs, and then another way may win. That is the flip that the slider shows.",
+      "The timeline below holds every step from the text to the result. Explore also has the query and the guesses, and you can change them all.",
     ],
-    position: (session) => pairAtEnd(session, false),
+    views: ["caption", "memo", "best", "timeline"],
+    subject: "memo",
+    position: () => ({ stage: "search" }),
   },
 ];
+
+/** The graph and the memo would be empty. */
+const NO_JOIN: Stop = {
+  title: "Nothing to decide",
+  paragraphs: [
+    ...ABOUT_PLANS,
+    "This query joins no tables, so there is no order to choose. It takes a join to see the optimizer search.",
+  ],
+  views: ["plan"],
+  subject: "plan",
+  position: afterRewriting,
+};
+
+/** May read signals. */
+export const hasOrderToChoose = ({ planned, error }: Session) =>
+  planned.value?.outline.searches.some(({ relations }) => relations.length > 1) ?? !error.value;
+
+export const stopsOf = (session: Session) => (hasOrderToChoose(session) ? STOPS : [NO_JOIN]);
 
 export const STOP = field("tour.stop", v.nullable(v.picklist(STOPS.map((_, index) => index))), null);
 
 export async function goToStop(index: number, session: Session): Promise<void> {
-  const stop = STOPS[index];
+  const stop = stopsOf(session)[index];
   const position = await stop?.position(session);
   session.change(() => {
     session.put(STOP, stop ? index : null);
     if (stop)
-      session.update({ place: "explore", views: stop.views, position, selection: undefined, tabs: [] });
-    else session.update({ views: undefined });
+      session.update({
+        place: "explore",
+        views: stop.views,
+        position,
+        selection: undefined,
+        tabs: [stop.subject],
+      });
+    else session.update({ views: undefined, tabs: [] });
+  });
+}
+
+/** Begins the tour again, on the first screen's query. */
+export function tourTheExample(session: Session): Promise<void> {
+  return session.change(async () => {
+    session.open(firstScreen);
+    await session.untilPlanned();
+    await goToStop(0, session);
   });
 }

@@ -6,7 +6,7 @@ import type { TreeLayout } from "../../../draw/tree-layout";
 import type { Choice, Contender } from "../../../generated";
 import { useLinks } from "../../../state/links";
 import { clamp, classes, formatApart, formatRows, type Role, roleClass } from "../../../ui/format";
-import { useSize } from "../../../ui/hooks";
+import { NO_TAB_STOP, useSize } from "../../../ui/hooks";
 import {
   type ChoiceBox,
   LINE,
@@ -105,6 +105,7 @@ function Picture({ label, tree: { width, height, places }, scale }: PictureProps
             key={idOf(choice)}
             transform={`translate(${x} ${y})`}
             {...links.props({ relations: choice.relations }, "choice", choice.differs && "differs")}
+            {...NO_TAB_STOP}
           >
             <title>{`${choice.relations.join(", ")}: ${formatRows(choice.rows)}`}</title>
             <rect
