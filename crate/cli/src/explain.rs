@@ -23,6 +23,10 @@ pub fn explain(inputs: &Inputs, analyze: bool, out: &mut dyn Write) -> Result<()
     let explanation = run.explain_with(executed.as_ref().map(|executed| &executed.metrics));
     match inputs.format.unwrap_or(Format::Text) {
         Format::Text => {
+            if let Ok(whole) = run.whole_plan() {
+                let planned = io::export::explain::text(&whole.root, run.ids(), &[]);
+                writeln!(out, "{planned}\nAs Planscope's executor runs it:")?;
+            }
             write!(out, "{explanation}")?;
             if let Some(executed) = &executed {
                 let report = views::execution::report(&run, executed);

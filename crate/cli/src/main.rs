@@ -54,7 +54,8 @@ enum Command {
     Export {
         #[command(flatten)]
         inputs: Inputs,
-        /// sql (with explicit joins), hints (for pg_hint_plan), statistics, text, json, dot or scenario
+        /// sql (with explicit joins), hints (for pg_hint_plan), statistics, text, json, dot or scenario. Under the
+        /// postgres profile, also explain-text, explain-json and advice (for pg_plan_advice)
         #[arg(long = "as", value_name = "FORM", default_value = "sql", value_parser = export::format)]
         form: engine::export::ExportFormat,
     },

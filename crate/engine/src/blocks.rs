@@ -73,6 +73,14 @@ impl Run {
         Some(&self.searches().all()[self.searches().largest_of_query()?])
     }
 
+    /// That of the largest block's joins or, under a cost model that prices every operator, of the whole plan.
+    pub fn cost(&self) -> Option<f64> {
+        match self.findings().whole_plan() {
+            Some(whole) => Some(whole.root.cost.total),
+            None => self.largest_block().map(|searched| searched.cost()),
+        }
+    }
+
     /// The same query planned with no early grouping: the run to set beside a tree of all its tables.
     pub fn without_early_grouping(&self) -> Result<Run> {
         let mut settings = self.settings().clone();

@@ -18,10 +18,14 @@ use crate::Run;
 pub struct Explanation {
     /// For a query with no join, its table. `None` if it has no table, or no join was searched.
     pub join_tree: Option<AliasTree>,
-    /// What the search reckons the tree costs, the final join included.
+    /// What the search reckons the tree costs, the final join included. PostgreSQL's costs are of the whole plan.
     pub cost: f64,
     pub search: SearchSummary,
     pub plan: ExplainedOperator,
+    /// Under PostgreSQL's costs, what its planner would do in this query and ours does not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub not_modelled: Option<Vec<String>>,
     /// Rows scanned, built and probed, once the plan has run.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
@@ -143,6 +147,7 @@ impl Run {
     pub fn explain_with(&self, metrics: Option<&exec::Metrics>) -> Explanation {
         let plan = self.explain_operator(self.plan(), &self.estimator(), metrics);
         let work = metrics.map(exec::Metrics::work);
+        let not_modelled = self.findings().whole_plan().map(|_| self.gaps());
         let Some(searched) = self.largest_block() else {
             let mut aliases = Vec::new();
             self.plan()
@@ -169,14 +174,16 @@ impl Run {
                 cost: 0.0,
                 search,
                 plan,
+                not_modelled,
                 work,
             };
         };
         Explanation {
             join_tree: Some(self.join_tree(searched)),
-            cost: searched.cost(),
+            cost: self.cost().unwrap_or_default(),
             search: SearchSummary::of(searched),
             plan,
+            not_modelled,
             work,
         }
     }
@@ -265,6 +272,9 @@ impl fmt::Display for Explanation {
         }
         if self.search.pairs > 0 {
             writeln!(f, "\nSearch: {}; cost {}", self.search, printed(self.cost))?;
+        }
+        for gap in self.not_modelled.iter().flatten() {
+            writeln!(f, "Not modelled: {gap}")?;
         }
         if let Some(work) = self.work {
             let work = printed(work as f64);

@@ -66,7 +66,7 @@ impl Engine {
     pub fn tables_needed(&mut self, scenario: &Scenario) -> Result<Vec<Name>> {
         let text = scenario.query.as_deref().unwrap_or_default();
         let database = self.database(scenario)?;
-        let (extended, query) = crate::run::bind(database.clone(), text)?;
+        let (extended, query, _) = crate::run::bind(database.clone(), text)?;
         let mut pending = crate::database::scanned(&query);
         // The scenario's own statements may have read any table.
         if scenario.schema.is_some() || extended.catalog() != database.catalog() {

@@ -27,6 +27,8 @@ struct Bound {
     given: Database,
     database: Database,
     text: String,
+    /// Of the query in `text`.
+    place: Span,
     query: Query,
 }
 
@@ -64,7 +66,7 @@ impl Run {
         let start = clock::now();
         let clock = scenario.resolve_settings()?.run;
         let text = scenario.query.clone().unwrap_or_default();
-        let (bound_on, query) = bind(database.clone().with_clock(&clock), &text)
+        let (bound_on, query, place) = bind(database.clone().with_clock(&clock), &text)
             .map_err(|error| error.in_source("query", &text))?;
         let settings = scenario.settings_under(bound_on.catalog().configuration())?;
         let (fitted, statistics) = Fitted::new(scenario, &bound_on)?;
@@ -72,6 +74,7 @@ impl Run {
             given: database,
             database: bound_on,
             text,
+            place,
             query,
         });
         let plan = |fitted, settings| {
@@ -174,6 +177,25 @@ impl Run {
         )
     }
 
+    /// The same query, if a statement such as CREATE INDEX came just before it.
+    pub fn after(&self, statement: &str) -> Result<Run> {
+        let scenario = Scenario {
+            query: Some(self.query_text().into()),
+            sets_aside: true,
+            ..self.scenario().clone()
+        };
+        Run::new(self.database().apply(statement)?, scenario)?.counted_if_wanted()
+    }
+
+    /// What the executor can run in place of `plan`, which is a part of this run's or an earlier form of it.
+    pub(crate) fn runnable(&self, plan: &Plan, ids: &mut Identities) -> Plan {
+        let mut cx = Context::new(self.environment(), std::mem::take(ids));
+        cx.findings = self.findings().clone();
+        let runnable = optimizer::runnable(plan, &mut cx);
+        *ids = cx.ids;
+        runnable
+    }
+
     /// The same query under other beliefs. Everything up to the fork is reused.
     pub fn with_statistics(&self, statistics: Statistics) -> Result<Run> {
         let start = clock::now();
@@ -257,6 +279,11 @@ impl Run {
 
     pub fn text(&self) -> &str {
         &self.bound.text
+    }
+
+    /// Without the statements round it.
+    pub fn query_text(&self) -> &str {
+        &self.text()[self.bound.place.range()]
     }
 
     pub fn range(&self, span: Span) -> Option<TextRange> {
@@ -351,7 +378,7 @@ impl Bound {
 }
 
 /// Binds the last query of `text`, on the database as the statements before it leave it.
-pub(crate) fn bind(database: Database, text: &str) -> Result<(Database, Query)> {
+pub(crate) fn bind(database: Database, text: &str) -> Result<(Database, Query, Span)> {
     let (database, last) = up_to_query(database, text)?;
     let query = sql::bind_query(&last, database.catalog()).map_err(|error| {
         let rest = &text[last.span.end as usize..];
@@ -361,7 +388,7 @@ pub(crate) fn bind(database: Database, text: &str) -> Result<(Database, Query)> 
         }
         error
     })?;
-    Ok((database, query))
+    Ok((database, query, last.span))
 }
 
 /// The database as the statements before the last query of `text` leave it, and that query.

@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use views::statistics::{Knob, knob};
 
+const PROBES: u32 = 8;
+const HALVINGS: u32 = 14;
+
 /// What is left out is chosen to suit the number.
 #[derive(Clone, Debug, Default, Deserialize, TS)]
 #[serde(deny_unknown_fields)]
@@ -94,6 +97,26 @@ pub fn rounded_up(value: f64) -> f64 {
     let exponent = libm::log10(value.abs()).floor() - 2.0;
     let digits = (value / libm::exp10(exponent) - 1e-9).ceil();
     format!("{digits}e{exponent}").parse().unwrap_or(value)
+}
+
+/// The least fraction at which `holds_at` is false. A few even probes find a gap, and bisection narrows it.
+pub fn first_failure(holds_at: impl Fn(f64) -> Result<bool>) -> Result<Option<f64>> {
+    for probe in 1..=PROBES {
+        let [mut low, mut high] = [probe - 1, probe].map(|at| f64::from(at) / f64::from(PROBES));
+        if holds_at(high)? {
+            continue;
+        }
+        for _ in 0..HALVINGS {
+            let middle = (low + high) / 2.0;
+            if holds_at(middle)? {
+                low = middle;
+            } else {
+                high = middle;
+            }
+        }
+        return Ok(Some(high));
+    }
+    Ok(None)
 }
 
 /// Refuses a count outside `2..=most`.

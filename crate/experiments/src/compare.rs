@@ -7,6 +7,7 @@ use optimizer::settings::spelling;
 use plan::{Caption, Name, NodeId, Op, Plan, Role};
 use serde_json::Value as Json;
 use views::Timeline;
+use views::explain::explained;
 use views::plan_tree::PlanNode;
 use views::search::SearchStep;
 use views::timeline::{PlanStep, StepEvent, StepView};
@@ -43,6 +44,7 @@ pub struct Compared {
     pub different: Vec<NodeId>,
     /// Of the largest join block.
     pub tree: Option<String>,
+    /// Of that block's joins or, under PostgreSQL's costs, of the whole plan.
     pub cost: Option<f64>,
 }
 
@@ -125,6 +127,34 @@ fn aliases(plan: &Plan) -> Vec<Name> {
 }
 
 fn compared(run: &Run, other: &Run) -> Compared {
+    let (plan, different) = explained_plan(run, other).unwrap_or_else(|| running_plan(run, other));
+    let searched = run.largest_block();
+    Compared {
+        plan,
+        different,
+        tree: searched.map(|searched| run.searches().running_text(searched, run.plan())),
+        cost: run.cost(),
+    }
+}
+
+/// The plan as EXPLAIN shows it, if both have such a form, and the operators that the other lacks.
+fn explained_plan(run: &Run, other: &Run) -> Option<(PlanNode, Vec<NodeId>)> {
+    let (own, theirs) = (explained(run)?.root, explained(other)?.root);
+    let signature = |node: &PlanNode| {
+        let tables: Vec<_> = node.children.iter().map(PlanNode::aliases).collect();
+        (node.title.clone(), tables)
+    };
+    let theirs: Vec<_> = theirs.nodes().into_iter().map(signature).collect();
+    let different = own
+        .nodes()
+        .into_iter()
+        .filter(|node| !theirs.contains(&signature(node)));
+    let different = different.map(|node| node.id).collect();
+    Some((own, different))
+}
+
+/// The same for the plan that the executor runs.
+fn running_plan(run: &Run, other: &Run) -> (PlanNode, Vec<NodeId>) {
     let (mut theirs, mut different) = (Vec::new(), Vec::new());
     other
         .plan()
@@ -134,14 +164,12 @@ fn compared(run: &Run, other: &Run) -> Compared {
             different.push(plan.id);
         }
     });
-    let (estimator, searched) = (run.estimator(), run.largest_block());
+    let estimator = run.estimator();
     let mut rows = |plan: &Plan| estimator.rows(plan);
-    Compared {
-        plan: PlanNode::of(run.plan(), run.ids(), run.text(), &mut rows),
+    (
+        PlanNode::of(run.plan(), run.ids(), run.text(), &mut rows),
         different,
-        tree: searched.map(|searched| run.searches().running_text(searched, run.plan())),
-        cost: searched.map(|searched| searched.cost()),
-    }
+    )
 }
 
 fn parting(first: &Timeline, second: &Timeline) -> Result<Option<[Parting; 2]>> {

@@ -17,7 +17,7 @@ use search::{Algorithm, Coster, JoinTree, Options, PlanSpace, RelSet, Sample, So
 pub struct JoinProblem {
     pub searched: Rc<SearchedBlock>,
     estimates: BlockEstimator,
-    coster: Rc<dyn Coster>,
+    pub(crate) coster: Rc<dyn Coster>,
     options: Options,
     pub(crate) counted: Option<Rc<Counted>>,
 }
@@ -68,6 +68,9 @@ impl JoinProblem {
             Some(settings) => Options {
                 algorithm: searched.options.algorithm,
                 tree: searched.options.tree.clone(),
+                groups: searched.options.groups.clone(),
+                group_gate: searched.options.group_gate,
+                links: searched.options.links.clone(),
                 ..settings.search_options()
             },
         };
@@ -98,13 +101,14 @@ impl JoinProblem {
         let block = BlockDecision {
             searched: self.searched.clone(),
             tree,
-            by_sides: self.coster.chooses_sides(),
+            coster: self.coster.clone(),
             grouping: None,
             whole_cost: None,
         };
         Decisions {
             blocks: vec![block],
             lookups: Vec::new(),
+            whole_plan: None,
         }
     }
 
@@ -142,6 +146,7 @@ impl JoinProblem {
         self.search(&Options {
             algorithm,
             relation_gate: None,
+            group_gate: None,
             pair_budget: None,
             count_first: true,
             tree: None,

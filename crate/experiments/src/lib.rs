@@ -20,6 +20,7 @@ pub mod sweep;
 pub mod techniques;
 pub mod two_plans;
 pub mod why_not;
+pub mod why_not_index;
 pub mod workload;
 
 mod axis;

@@ -59,7 +59,7 @@ impl Experiment for PassWorkExperiment {
                 pass: name,
                 ..PassExecution::default()
             };
-            waiting.push((execution, last.with_plan(pass.plan.clone())));
+            waiting.push((execution, last.with_plan(run, &pass.plan)));
         }
         // The final plan runs first, and generates the dataset for all.
         if let Some((_, running)) = waiting.last_mut() {

@@ -88,7 +88,9 @@ impl Situation<'_> {
     pub fn priced_winner(&self) -> Result<Decisions> {
         let winner = self.winner()?;
         let lacks_cost = |block: &BlockDecision| {
-            block.whole_cost.is_none() && block.searched.context.find(&mut groups_joins).is_some()
+            block.whole_cost.is_none()
+                && !block.searched.plans_whole_level()
+                && block.searched.context.find(&mut groups_joins).is_some()
         };
         if matches!(self.0, State::Query(..)) && winner.blocks.iter().any(lacks_cost) {
             return self.priced(&winner);
@@ -126,15 +128,14 @@ impl Situation<'_> {
         let mut other = plan.clone();
         let block = &mut other.blocks[plan.largest()?];
         block.grouping = None;
-        block.tree = match &self.0 {
-            State::Block(_, problem) => order(problem),
-            State::Query(run, statistics, settings) => order(&JoinProblem::under(
-                run,
-                &block.searched,
-                statistics,
-                settings.as_ref(),
-            )),
-        }?;
+        let problem = match &self.0 {
+            State::Block(_, problem) => problem,
+            State::Query(run, statistics, settings) => {
+                &JoinProblem::under(run, &block.searched, statistics, settings.as_ref())
+            }
+        };
+        (block.tree, block.coster) = (order(problem)?, problem.coster.clone());
+        other.whole_plan = None;
         Some(other)
     }
 
@@ -164,14 +165,18 @@ fn one_search_decides(run: &Run, moved: &[&Parameter]) -> bool {
     let (settings, [searched]) = (run.settings(), run.searches().all()) else {
         return false;
     };
-    let may_group = settings.passes.eager_aggregation && settings.search.tree.is_none();
+    let may_group = settings.passes.eager_aggregation
+        && settings.search.tree.is_none()
+        && !searched.plans_whole_level();
     let may_look_up = settings.search.cost_model.methods() == Methods::ChosenAfterSearch;
     let is_decided_later = &mut |plan: &Plan| match &plan.op {
         Op::Scan(scan) => may_look_up && !usable_indexes(&scan.table, settings).is_empty(),
         _ => may_group && groups_joins(plan),
     };
     let reaches_passes = |parameter: &&Parameter| match parameter {
-        Parameter::Setting(key) => !key.starts_with("cost."),
+        Parameter::Setting(key) => {
+            !key.starts_with("cost.") && !settings.search.cost_model.parameters().contains(&&**key)
+        }
         _ => false,
     };
     settings.passes.order.is_empty()

@@ -17,6 +17,7 @@ pub const EXPERIMENTS: &[Entry] = &[
     Entry::of::<compare::Comparison>(),
     Entry::of::<race::RaceExperiment>(),
     Entry::of::<why_not::Judgement>(),
+    Entry::of::<why_not_index::IndexExperiment>(),
     Entry::of::<plan_space::PlanSpaceView>(),
     Entry::of::<workload::WorkloadExperiment>(),
     Entry::of::<techniques::TechniquesExperiment>(),

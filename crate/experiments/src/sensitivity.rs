@@ -4,14 +4,12 @@ use engine::beliefs::{Parameter, Target};
 use optimizer::decisions::Decisions;
 use views::statistics::{Knob, KnobKind, knobs};
 
-use crate::axis::{interpolate, rounded_up};
+use crate::axis::{first_failure, interpolate, rounded_up};
 use crate::plans::{Choice, description, is_same_plan, tree_text};
 use crate::prelude::*;
 
 /// A count is tried up to this many times larger and smaller.
 const FARTHEST: f64 = 10_000.0;
-const PROBES: u32 = 8;
-const HALVINGS: u32 = 14;
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Sensitivity {
@@ -163,26 +161,6 @@ fn estimates(plan: &Decisions) -> Vec<f64> {
     let trees = Choice::all_of(plan);
     let nodes = trees.iter().flat_map(Choice::nodes);
     nodes.map(|node| node.rows.max(1e-9)).collect()
-}
-
-/// The least fraction at which `holds_at` is false. A few even probes find a gap, and bisection narrows it.
-fn first_failure(holds_at: impl Fn(f64) -> Result<bool>) -> Result<Option<f64>> {
-    for probe in 1..=PROBES {
-        let [mut low, mut high] = [probe - 1, probe].map(|at| f64::from(at) / f64::from(PROBES));
-        if holds_at(high)? {
-            continue;
-        }
-        for _ in 0..HALVINGS {
-            let middle = (low + high) / 2.0;
-            if holds_at(middle)? {
-                low = middle;
-            } else {
-                high = middle;
-            }
-        }
-        return Ok(Some(high));
-    }
-    Ok(None)
 }
 
 impl Tabular for Sensitivity {

@@ -61,7 +61,7 @@ impl Numbers {
             match parameter {
                 Parameter::Setting(key) => settings
                     .get_or_insert_with(|| self.run.settings().clone())
-                    .set(key, &value.into())?,
+                    .set(key, &Settings::fitting(key, value).into())?,
                 Parameter::Cardinality { relations, alone } => Arc::make_mut(&mut stated)
                     .state(relations, value, !alone)
                     .ok_or_else(too_many_aliases)?,
@@ -144,6 +144,19 @@ impl WhatIf {
         let mut problem =
             JoinProblem::under(&self.numbers.run, &self.searched, statistics, settings);
         problem.counted = self.counted.clone();
+        if self.counted.is_some() && self.searched.plans_whole_level() {
+            // Such a model prices scans from the statistics, so those must give the counted rows too.
+            let mut stated = statistics.clone();
+            for (number, relation) in self.searched.block.relations.iter().enumerate() {
+                let (alias, rows) = (
+                    relation.alias.to_string(),
+                    problem.rows(RelSet::single(number)),
+                );
+                Arc::make_mut(&mut stated.cardinalities).state(&[alias], rows, false);
+            }
+            let run = &self.numbers.run;
+            problem.coster = JoinProblem::under(run, &self.searched, &stated, settings).coster;
+        }
         problem
     }
 

@@ -214,7 +214,11 @@ impl Node {
         let mut names: Vec<&Name> = Vec::new();
         self.walk(&mut |node| {
             let is_own = node.level == self.level;
-            names.extend(node.index.as_ref().filter(|it| is_own && !names.contains(it)));
+            names.extend(
+                node.index
+                    .as_ref()
+                    .filter(|it| is_own && !names.contains(it)),
+            );
         });
         names
     }

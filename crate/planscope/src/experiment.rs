@@ -24,12 +24,14 @@ pub use experiments::regret::{Correction, Judged, JudgedSet, Regret};
 pub use experiments::sensitivity::{Margin, Sensitivity, Tipping};
 pub use experiments::sweep::{Flip, Stretch, Sweep, SweepPoint, SweepRequest};
 pub use experiments::why_not::{Judgement, Loss};
+pub use experiments::why_not_index::{Addition, IndexReport, IndexStanding, IndexVerdict, Win};
 pub use experiments::workload::{
     Assessment, ErrorsAt, EstimatorRecord, Pairings, QueryRegrets, Spread, Workload,
 };
 pub use experiments::{Axis, AxisRequest, Ignored, NamedPlan, Sheet, Tabular};
 use experiments::{
-    Experiment, NoRequest, diagram, plan_space, race, sensitivity, sweep, why_not, workload,
+    Experiment, NoRequest, diagram, plan_space, race, sensitivity, sweep, why_not, why_not_index,
+    workload,
 };
 
 use crate::beliefs::CardinalityEdit;
@@ -115,6 +117,11 @@ impl Run {
     pub fn why_not(&self, block: Option<usize>, tree: &str) -> Result<Judgement> {
         let tree = tree.into();
         Judgement::start(&self.run, why_not::WhyNotRequest { tree, block })
+    }
+
+    /// Under PostgreSQL's costs: what became of each index of the query's tables, and which new ones would help.
+    pub fn why_not_index(&self) -> Result<IndexReport> {
+        why_not_index::IndexExperiment::start(&self.run, Default::default())?.finish()
     }
 
     /// Costs every plan if there are at most `samples`, and otherwise that many drawn uniformly.

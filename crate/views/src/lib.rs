@@ -5,6 +5,8 @@
 pub mod catalog;
 pub mod diagnostic;
 pub mod execution;
+pub mod explain;
+pub mod formula;
 pub mod passes;
 pub mod plan_tree;
 pub mod search;

@@ -1,6 +1,6 @@
 //! A plan as a tree of boxes.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::iter::zip;
 
 use plan::{Expr, Identities, Name, NodeId, Op, Plan, Predicate, PredicateId, Side, TextRange};
@@ -31,6 +31,10 @@ pub struct PlanNode {
     pub details: Vec<PlanDetail>,
     /// The estimate.
     pub rows: f64,
+    /// Until its first row and its last, if it is an operator of EXPLAIN.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub cost: Option<[f64; 2]>,
     pub range: Option<TextRange>,
     pub children: Vec<PlanNode>,
 }
@@ -93,6 +97,18 @@ impl PlanNode {
         PlanNode::over(children, plan, ids, query, rows(plan))
     }
 
+    /// Every node, parents first.
+    pub fn nodes(&self) -> Vec<&PlanNode> {
+        let below = self.children.iter().flat_map(PlanNode::nodes);
+        [self].into_iter().chain(below).collect()
+    }
+
+    /// Of the scans below it, in alphabetical order.
+    pub fn aliases(&self) -> BTreeSet<Name> {
+        let nodes = self.nodes().into_iter();
+        nodes.filter_map(|node| node.alias.clone()).collect()
+    }
+
     /// Kept out of `of`, so that its many locals are not on the stack once for each level.
     #[inline(never)]
     fn over(
@@ -129,6 +145,7 @@ impl PlanNode {
             build: join.map(|join| Side::index(join.build)),
             details,
             rows,
+            cost: None,
             range: TextRange::of(plan.span, query),
             children,
         }

@@ -236,6 +236,13 @@ impl Run {
         self.make("why-not", request(keys), None)
     }
 
+    /// Under PostgreSQL's costs: what became of each index, or of the one named, and which new ones would help.
+    #[wasm_bindgen(js_name = whyNotIndex, unchecked_return_type = "T.IndexReport")]
+    pub fn why_not_index(&self, index: Option<String>) -> JsResult {
+        let names = index.map(|name| vec![name]).into();
+        self.make("why-not-index", request([("index", names)]), None)
+    }
+
     /// The distribution of the costs of all valid plans.
     #[wasm_bindgen(js_name = planSpace, unchecked_return_type = "T.PlanSpaceView")]
     pub fn plan_space(&self, samples: Option<f64>, block: Option<f64>) -> JsResult {

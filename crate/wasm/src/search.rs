@@ -85,7 +85,7 @@ impl Run {
     }
 }
 
-/// These are for the `page-io` cost model.
+/// These are for the cost models that choose methods: `page-io` and `postgres`.
 #[wasm_bindgen]
 impl Run {
     /// At most `count` of the access paths (pass 1) or joins of k tables (pass k) after a step, from the
@@ -103,7 +103,20 @@ impl Run {
         to_js(&self.timeline()?.formula(index(step)?, index(candidate)?)?)
     }
 
-    /// The buffer, and the pages and indexes of the query's tables.
+    /// The chosen plan as PostgreSQL's EXPLAIN shows it, under its costs.
+    #[wasm_bindgen(js_name = explainTree, unchecked_return_type = "T.ExplainView | null")]
+    pub fn explain_tree(&self) -> JsResult {
+        bulk_to_js(&views::explain::explained(&self.run))
+    }
+
+    /// The cost of the operator of `explainTree` with this id, term by term.
+    #[wasm_bindgen(js_name = explainFormula, unchecked_return_type = "T.Formula | null")]
+    pub fn explain_formula(&self, node: f64) -> JsResult {
+        let node = plan::NodeId(index(node)? as u32);
+        bulk_to_js(&views::explain::formula(&self.run, node))
+    }
+
+    /// The cost model's settings, and the pages and indexes of the query's tables.
     #[wasm_bindgen(unchecked_return_type = "T.StorageView")]
     pub fn storage(&self) -> JsResult {
         bulk_to_js(&views::statistics::storage(&self.run)?)

@@ -1,5 +1,6 @@
 //! Names for the numbers that can be edited and swept, such as `distinct(users.city)`.
 
+use optimizer::settings::PostgresSettings;
 use plan::statistics::TableColumn;
 use plan::{Catalog, DataType, Error, Result, TableId, Value};
 
@@ -233,7 +234,10 @@ impl Parameter {
             Parameter::Cardinality { relations, .. } => {
                 format!("rows of {}", relations.join(" ⋈ "))
             }
-            Parameter::Setting(key) => key.clone(),
+            Parameter::Setting(key) => match PostgresSettings::unit(key) {
+                Some(unit) => format!("{key} in {unit}"),
+                None => key.clone(),
+            },
         }
     }
 }

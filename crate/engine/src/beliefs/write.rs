@@ -277,7 +277,8 @@ impl Scenario {
             (Parameter::Setting(key), Target::Belief) => {
                 let settings = self.settings.get_or_insert_default();
                 settings.shift_remove(key);
-                settings.extend(value.map(|value| (key.clone(), value.into())));
+                let fitting = value.map(|value| crate::Settings::fitting(key, value));
+                settings.extend(fitting.map(|value| (key.clone(), value.into())));
             }
             _ => target
                 .edits_mut(self)

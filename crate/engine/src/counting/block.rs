@@ -77,7 +77,7 @@ impl BlockCounter {
         let whole = ordered.map_or(run.plan(), |pass| &pass.plan).clone();
         let mut ids = run.ids().clone();
         let block = &searched.block;
-        if standalone(block.root.clone(), &whole, &mut ids).is_none() {
+        if standalone(block.root.clone(), &whole, run, &mut ids).is_none() {
             return Ok(None);
         }
         let singles: Vec<RelSet> = block.all().iter().map(RelSet::single).collect();
@@ -152,7 +152,7 @@ impl BlockCounter {
             let op = Op::Project(exprs.into_iter().map(assign).collect());
             let plan = Plan::new(self.ids.node(), input.span, op, [input]);
             let keys: Vec<_> = plan.output().iter().collect();
-            self.begin(plan, &keys)?;
+            self.begin(plan, &keys, run)?;
         }
         if let Some((keys, _)) = self.run_slice()? {
             self.shortcuts.add(set, keys);
@@ -168,7 +168,7 @@ impl BlockCounter {
                 return Ok(Some(rows));
             }
             let plan = self.plan(set, self.best_split().1, run);
-            self.begin(plan, &[])?;
+            self.begin(plan, &[], run)?;
         }
         let Some((_, rows)) = self.run_slice()? else {
             return Ok(None);
@@ -211,12 +211,15 @@ impl BlockCounter {
         }
     }
 
-    fn begin(&mut self, plan: Plan, output: &[ColumnId]) -> Result<()> {
-        let root = plan.id;
-        let plan = standalone(plan, &self.whole, &mut self.ids)
+    fn begin(&mut self, plan: Plan, output: &[ColumnId], run: &Run) -> Result<()> {
+        let plan = standalone(plan, &self.whole, run, &mut self.ids)
             .ok_or_else(|| Error::internal("a part of a block cannot be run"))?;
+        let mut root = &plan;
+        while let Op::With(_) = root.op {
+            root = &root.inputs[1];
+        }
         let execution = Execution::new(&plan, output, &self.ids, &self.storage)?;
-        self.running = Some((execution, root));
+        self.running = Some((execution, root.id));
         Ok(())
     }
 

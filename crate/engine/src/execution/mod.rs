@@ -109,15 +109,14 @@ impl Running {
         })
     }
 
-    /// Prepares to run `plan`, an earlier form of the same query, on the rows that this one generates.
-    pub fn with_plan(&self, plan: plan::Plan) -> Running {
+    /// Prepares to run `plan`, an earlier form of `run`'s, on the rows that this one generates.
+    pub fn with_plan(&self, run: &Run, plan: &plan::Plan) -> Running {
+        let mut query = self.query.clone();
+        query.plan = run.runnable(plan, &mut query.identities);
         Running {
             database: self.database.clone(),
             generation: None,
-            query: plan::Query {
-                plan,
-                ..self.query.clone()
-            },
+            query,
             text: self.text.clone(),
             execution: None,
             is_done: false,

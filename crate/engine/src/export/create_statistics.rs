@@ -4,13 +4,21 @@ use io::export::table_name;
 use optimizer::estimate::PlanEstimator;
 use plan::caption::printed;
 use plan::quote::identifier;
-use plan::{ColumnSet, Expr, Op, Plan, Result, Scan};
+use plan::{ColumnSet, Expr, Name, Op, Plan, Result, Scan};
 
 use crate::Run;
 use crate::execution::q_error;
 
 /// An estimate within this factor of the truth needs no mending.
 const TOLERATED_ERROR: f64 = 2.0;
+
+/// A CREATE STATISTICS on the columns by which one table is filtered.
+pub struct ExtendedStatistics {
+    pub alias: Name,
+    pub statement: String,
+    /// The statement with its reason and an ANALYZE.
+    script: String,
+}
 
 fn scan_below(plan: &Plan) -> Option<&Scan> {
     match &plan.op {
@@ -22,9 +30,18 @@ fn scan_below(plan: &Plan) -> Option<&Scan> {
     }
 }
 
-/// One statement for each table that is filtered on several columns, unless its counted rows show that they are
-/// independent enough.
 pub fn statistics(run: &Run) -> Result<String> {
+    let all = extended_statistics(run)?;
+    if all.is_empty() {
+        return Ok("-- No table is misestimated for its filters on several columns.\n".into());
+    }
+    let scripts: Vec<String> = all.into_iter().map(|one| one.script).collect();
+    Ok(scripts.join("\n"))
+}
+
+/// One for each table that is filtered on several columns, unless its counted rows show that they are
+/// independent enough.
+pub fn extended_statistics(run: &Run) -> Result<Vec<ExtendedStatistics>> {
     let mut counts = Vec::new();
     if run.has_counts()? {
         counts = run.known_counts()?;
@@ -37,10 +54,7 @@ pub fn statistics(run: &Run) -> Result<String> {
             advice.extend(advise(run, &estimator, node, scan, counted));
         }
     });
-    if advice.is_empty() {
-        return Ok("-- No table is misestimated for its filters on several columns.\n".into());
-    }
-    Ok(advice.join("\n"))
+    Ok(advice)
 }
 
 fn advise(
@@ -49,7 +63,7 @@ fn advise(
     filter: &Plan,
     scan: &Scan,
     counted: Option<f64>,
-) -> Option<String> {
+) -> Option<ExtendedStatistics> {
     let (mut names, mut independent) = (Vec::new(), estimator.rows(filter.input()));
     for &(column, position) in &scan.columns {
         let alone = ColumnSet::from_iter([column]);
@@ -75,8 +89,14 @@ fn advise(
     let (independent, name, columns) =
         (printed(independent), identifier(&name), columns.join(", "));
     let table = table_name(&scan.table, run.database().catalog());
-    Some(format!(
-        "-- If these columns were independent, {independent} rows would pass their filters; {evidence}.\n\
-         CREATE STATISTICS {name} (dependencies, mcv) ON {columns} FROM {table};\nANALYZE {table};\n"
-    ))
+    let statement =
+        format!("CREATE STATISTICS {name} (dependencies, mcv) ON {columns} FROM {table};");
+    Some(ExtendedStatistics {
+        alias: scan.alias.clone(),
+        script: format!(
+            "-- If these columns were independent, {independent} rows would pass their filters; {evidence}.\n\
+             {statement}\nANALYZE {table};\n"
+        ),
+        statement,
+    })
 }

@@ -1,5 +1,6 @@
 //! What a run has found, in forms that other tools read.
 
+mod advice;
 mod create_statistics;
 
 use io::export::{PlannedQuery, explain};
@@ -11,6 +12,7 @@ use plan::{Error, Result};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+pub use self::create_statistics::{ExtendedStatistics, extended_statistics};
 use crate::{ExplainedOperator, Run};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -30,6 +32,8 @@ pub enum ExportFormat {
     ExplainText,
     /// As `EXPLAIN (FORMAT JSON)` does.
     ExplainJson,
+    /// The query under advice for `pg_plan_advice`.
+    Advice,
 }
 
 impl Run {
@@ -38,6 +42,7 @@ impl Run {
             ExportFormat::Sql => io::export::ordered(&planned_query(self))?,
             ExportFormat::Hints => io::export::hinted(&planned_query(self))?,
             ExportFormat::Statistics => create_statistics::statistics(self)?,
+            ExportFormat::Advice => advice::advised(self)?,
             ExportFormat::Text => self.explain().to_string(),
             ExportFormat::Json => pretty(&self.explain())?,
             ExportFormat::Scenario => pretty(self.scenario())?,
@@ -57,8 +62,7 @@ impl Run {
     pub fn whole_plan(&self) -> Result<&WholePlan> {
         let error = || {
             let hint = "choose the postgres profile, and leave the pass join_order on";
-            Error::input("only a plan with PostgreSQL's costs has a form for EXPLAIN")
-                .with_hint(hint)
+            Error::input("this needs a plan with PostgreSQL's costs").with_hint(hint)
         };
         self.findings()
             .whole_plan()
@@ -79,7 +83,8 @@ impl Run {
 
 /// The passes that decide what is joined with what. Of the later ones, only the sides and methods are wanted: they
 /// also drop what the loaded rows or an index make needless, which another database would miss.
-const SHAPING_PASSES: [&str; 3] = [
+const SHAPING_PASSES: [&str; 4] = [
+    "decorrelate",
     "join_order",
     "partial_aggregate_pushdown",
     "join_elimination",

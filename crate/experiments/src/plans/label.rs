@@ -63,6 +63,14 @@ fn features(plan: &Decisions) -> Vec<String> {
     all.extend(trees.iter().flat_map(precedences));
     all.extend(nodes.iter().filter_map(|node| method(node)));
     all.extend(of_kind(ChoiceKind::Join).filter_map(side));
+    all.extend(nodes.iter().flat_map(|node| node.then.iter().cloned()));
+    let steps = |node: &&Choice| {
+        node.then
+            .iter()
+            .map(|step| format!("{step} over {}", node.tables()))
+            .collect::<Vec<_>>()
+    };
+    all.extend(nodes.iter().flat_map(steps));
     all
 }
 
@@ -92,7 +100,7 @@ fn method(node: &Choice) -> Option<String> {
 fn side(join: &Choice) -> Option<String> {
     let [outer, inner] = [0, 1].map(|side| join.inputs[side].tables());
     Some(match join.method.as_deref()? {
-        "hash join" => format!("hash table on {inner}"),
+        "hash join" | "parallel hash join" => format!("hash table on {inner}"),
         _ => format!("{outer} outside {inner}"),
     })
 }

@@ -1,13 +1,14 @@
 //! The plans that compete in an experiment: whether two are one, what each costs, and what to call them.
 
 mod label;
+mod operators;
 mod tree;
 
 use optimizer::decisions::{BlockDecision, Decisions, Lookup};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-pub use self::tree::{Choice, ChoiceKind, list};
+pub use self::tree::{Choice, ChoiceKind, FULL_SCAN, list};
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
 pub struct NamedPlan {
@@ -43,7 +44,7 @@ fn is_same_lookup(a: &Lookup, b: &Lookup) -> bool {
 /// Build sides count only where the cost model chooses them.
 fn is_same_block(a: &BlockDecision, b: &BlockDecision) -> bool {
     match (&a.grouping, &b.grouping) {
-        (None, None) => a.tree.is_same_plan(&b.tree, a.by_sides || b.by_sides),
+        (None, None) => a.tree.is_same_plan(&b.tree, a.by_sides() || b.by_sides()),
         (Some(_), Some(_)) => {
             Choice::of_block(a, &[]).description() == Choice::of_block(b, &[]).description()
         }
@@ -61,9 +62,13 @@ pub fn position_in(plans: &mut Vec<Decisions>, plan: Decisions) -> usize {
 }
 
 /// The costs of plans that were priced in one situation: of the largest block's joins, as `explain` gives it,
-/// of its groupings if a plan groups early, and of whatever else the plans differ in.
+/// of its groupings if a plan groups early, and of whatever else the plans differ in. A plan whose every operator
+/// is priced costs its total.
 pub fn costs(plans: &[Decisions]) -> Vec<f64> {
     let cost = |plan: &Decisions| {
+        if let Some(whole) = &plan.whole_plan {
+            return whole.root.cost.total;
+        }
         let blocks = (0..plan.blocks.len()).map(|number| block_cost(plan, number, plans));
         let lookups = plan.lookups.iter().map(|lookup| lookup_cost(lookup, plans));
         blocks.chain(lookups).fold(0.0, |sum, cost| sum + cost)

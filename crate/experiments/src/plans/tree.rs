@@ -8,6 +8,8 @@ use search::JoinTree;
 use serde::Serialize;
 use ts_rs::TS;
 
+use super::operators;
+
 /// A list names no more tables than this.
 const MOST_NAMED: usize = 3;
 
@@ -28,6 +30,8 @@ pub struct Choice {
     pub symbol: &'static str,
     /// Such as `merge join`, where the cost model chooses one.
     pub method: Option<String>,
+    /// The operators that its rows then pass, such as `Sort`, where the cost model chooses those too.
+    pub then: Vec<String>,
     pub rows: f64,
     /// Whether the plan that it is compared with lacks it.
     pub differs: bool,
@@ -68,7 +72,7 @@ impl Choice {
         Builder {
             block,
             lookups,
-            keeps_sides: block.by_sides,
+            keeps_sides: block.by_sides(),
         }
         .root()
     }
@@ -88,6 +92,7 @@ impl Choice {
             relations: vec![alias.clone()],
             symbol: "",
             method,
+            then: Vec::new(),
             rows,
             differs: false,
             inputs: Vec::new(),
@@ -126,7 +131,15 @@ impl Choice {
     /// Such as `γ(a ⋈ b) ⋈ c`, or `a ⋈ [merge join] b [index b_pkey]`.
     pub(super) fn description(&self) -> String {
         let method = self.method.as_ref().filter(|method| *method != FULL_SCAN);
-        let method = method.map_or(String::new(), |method| format!(" [{method}]"));
+        let steps: Vec<&str> = method
+            .into_iter()
+            .chain(&self.then)
+            .map(|it| &**it)
+            .collect();
+        let method = match steps[..] {
+            [] => String::new(),
+            _ => format!(" [{}]", steps.join(", ")),
+        };
         match &self.inputs[..] {
             [left, right] => {
                 let (a, b, symbol) = (left.description(), right.description(), self.symbol);
@@ -156,7 +169,7 @@ pub fn list(names: &[Name]) -> String {
     }
 }
 
-pub(super) const FULL_SCAN: &str = "full scan";
+pub const FULL_SCAN: &str = "full scan";
 
 fn access(lookup: &Lookup) -> String {
     if lookup.is_taken {
@@ -190,6 +203,7 @@ impl Builder<'_> {
             relations,
             symbol: join_symbol(&searched.block, left_set, right_set),
             method: self.join_method(searched, tree),
+            then: operators::above(tree),
             rows: tree.rows,
             differs: false,
             inputs: vec![left, right],
@@ -207,9 +221,17 @@ impl Builder<'_> {
                 relations: input.relations.clone(),
                 symbol: "γ",
                 method: None,
+                then: Vec::new(),
                 rows: tree.rows,
                 differs: false,
                 inputs: vec![input],
+            };
+        }
+        let alias = &searched.block.relations[number].alias;
+        if let Some(scan) = tree.described(&searched.block.graph, &*self.block.coster) {
+            return Choice {
+                then: operators::above(tree),
+                ..Choice::table(alias, operators::access(&scan), tree.rows)
             };
         }
         let method = match tree.path.map(|path| path.index) {
@@ -221,7 +243,7 @@ impl Builder<'_> {
             None if self.lookups.is_empty() => None,
             None => Some(self.lookup(searched, tree).map_or(FULL_SCAN.into(), access)),
         };
-        Choice::table(&searched.block.relations[number].alias, method, tree.rows)
+        Choice::table(alias, method, tree.rows)
     }
 
     fn join_method(&self, searched: &SearchedBlock, tree: &JoinTree) -> Option<String> {
@@ -235,10 +257,11 @@ impl Builder<'_> {
             Some(JoinMethod::BlockLoop) => "block loop join",
             Some(JoinMethod::Index) => "index loop join",
             Some(JoinMethod::Merge) => "merge join",
+            Some(JoinMethod::Hash) if tree.path?.is_parallel => "parallel hash join",
             Some(JoinMethod::Hash) => "hash join",
             Some(JoinMethod::RowLoop) => "nested loop",
             None if looks_up(left) || looks_up(right) => "index loop join",
-            None if self.block.by_sides || !self.lookups.is_empty() => "hash join",
+            None if self.block.by_sides() || !self.lookups.is_empty() => "hash join",
             None => return None,
         };
         Some(method.into())

@@ -3,7 +3,7 @@
 use optimizer::decisions::Decisions;
 use plan::Name;
 
-use crate::plans::{Choice, ChoiceKind, list};
+use crate::plans::{Choice, ChoiceKind, FULL_SCAN, list};
 
 /// Plans of up to this many tables are shown whole.
 const MOST_UNFOLDED: usize = 4;
@@ -78,7 +78,9 @@ fn mark(node: &mut Choice, others: &[&Choice]) {
         _ => false,
     };
     let twin = others.iter().find(|other| node.has_same_input(other));
-    node.differs = twin.is_none_or(|twin| twin.method != node.method || is_mirror_of(twin));
+    node.differs = twin.is_none_or(|twin| {
+        twin.method != node.method || twin.then != node.then || is_mirror_of(twin)
+    });
     for input in &mut node.inputs {
         mark(input, others);
     }
@@ -147,13 +149,15 @@ fn titles(roots: &[Choice]) -> (Difference, Vec<String>) {
             vec![order_title(x, y), order_title(y, x)],
         );
     }
-    // A join's method says more than how it makes its tables be read.
-    let first = in_a
+    let twins = in_a
         .iter()
-        .find(|node| node.kind == ChoiceKind::Join)
-        .or(in_a.first());
-    let twin = first.and_then(|first| in_b.iter().find(|other| first.has_same_input(other)));
-    match first.zip(twin) {
+        .filter_map(|&own| Some((own, *in_b.iter().find(|other| own.has_same_input(other))?)));
+    // A join's method says more than how it makes its tables be read, and either more than what follows.
+    let weight = |(x, y): &(&Choice, &Choice)| (is_done_alike(x, y), x.kind != ChoiceKind::Join);
+    match twins.min_by_key(weight) {
+        Some((x, y)) if is_done_alike(x, y) => {
+            (Difference::Method, vec![step_title(x, y), step_title(y, x)])
+        }
         Some((x, y)) => (
             Difference::Method,
             vec![method_title(x, y), method_title(y, x)],
@@ -202,17 +206,36 @@ fn order_title(own: &Choice, other: &Choice) -> String {
     }
 }
 
+/// Whether they differ only in the operators that follow.
+fn is_done_alike(a: &Choice, b: &Choice) -> bool {
+    let outer = |node: &'_ Choice| node.inputs.first().map(|input| input.relations.clone());
+    a.method == b.method && outer(a) == outer(b)
+}
+
+fn step_title(own: &Choice, other: &Choice) -> String {
+    let only_in = |a: &Choice, b: &Choice| a.then.iter().find(|it| !b.then.contains(it)).cloned();
+    match (only_in(own, other), only_in(other, own)) {
+        (Some(step), _) => format!("Use {step}"),
+        (None, Some(step)) => format!("Do without {step}"),
+        (None, None) => format!("Use {}", own.then.join(", then ")),
+    }
+}
+
 fn method_title(own: &Choice, other: &Choice) -> String {
     let method = own.method.as_deref().unwrap_or_default();
     let is_mirror = own.method == other.method;
     match &own.inputs[..] {
-        [_, built] if is_mirror && method == "hash join" => {
+        [_, built] if is_mirror && method.ends_with("hash join") => {
             format!("Build the hash table on {}", built.tables())
         }
         [outer, _] if is_mirror => format!("Put {} in the outer loop", outer.tables()),
         [_, _] if method.starts_with("index") => format!("Use an {method}"),
         [_, _] => format!("Use a {method}"),
         _ if method.starts_with("index") => format!("Use the {method}"),
-        _ => format!("Read all of {}", own.tables()),
+        _ if method.starts_with("bitmap") => format!("Use a {method}"),
+        _ => {
+            let how = method.strip_prefix(FULL_SCAN).unwrap_or_default();
+            format!("Read all of {}{how}", own.tables())
+        }
     }
 }

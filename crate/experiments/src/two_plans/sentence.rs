@@ -68,6 +68,8 @@ pub fn verdict(
         "The optimizer takes the cheaper way.".into()
     } else if target == Target::Truth {
         "The optimizer does not know that, and keeps the worse plan.".into()
+    } else if run.whole_plan().is_ok() && cost <= rival_cost * search::FUZZ {
+        "PostgreSQL takes costs within 1% for equal, and keeps the path that is better in another way or came first.".into()
     } else if contrast.difference == Difference::Grouping {
         "But the optimizer tries only groupings that promise to remove many rows.".into()
     } else {

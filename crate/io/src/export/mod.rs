@@ -9,7 +9,7 @@ mod select;
 use plan::{Catalog, Identities, Plan, Query, Result};
 
 pub use hints::hinted;
-pub use names::table_name;
+pub use names::{table_name, written_alias};
 
 /// A query, and what the optimizer made of it.
 pub struct PlannedQuery<'a> {

@@ -54,6 +54,8 @@ pub struct SearchedBlock {
     /// What the numbers of orders and indexes in the search's paths stand for.
     pub layout: Rc<Layout>,
     pub coster: Rc<dyn Coster>,
+    /// How much of the plan its cost model chooses.
+    pub methods: Methods,
     pub options: Options,
     pub solution: Solution,
     /// The operator that each join of the tree became.
@@ -118,6 +120,7 @@ pub fn search_block(
         context,
         layout,
         coster,
+        methods,
         options,
         solution,
         nodes,
@@ -177,6 +180,11 @@ impl SearchedBlock {
     /// Whether the query has these joins, as opposed to eager aggregation trying them.
     pub fn is_of_query(&self) -> bool {
         matches!(self.purpose, Purpose::Query)
+    }
+
+    /// Whether its paths are of every operator, as EXPLAIN shows them.
+    pub fn plans_whole_level(&self) -> bool {
+        self.methods == Methods::WholePlan
     }
 
     /// The block's costs under other statistics or weights, which `estimator` must share.

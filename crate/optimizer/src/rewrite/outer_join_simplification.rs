@@ -115,7 +115,10 @@ fn keep_padded_columns(filter: &Plan, padded: &Plan, cx: &mut Context) {
             }
             read.add_all(&reads(node));
             match &node.op {
-                Op::Aggregate(it) => it.groups.iter().for_each(|key| keys.add_all(&key.expr.columns())),
+                Op::Aggregate(it) => it
+                    .groups
+                    .iter()
+                    .for_each(|key| keys.add_all(&key.expr.columns())),
                 Op::Project(_) | Op::Filter(_) => {}
                 _ => keys.add_all(&reads(node)),
             }

@@ -88,6 +88,14 @@ impl Settings {
         Err(Error::unknown("setting", key, keys))
     }
 
+    /// `value`, or the whole number below it if the setting takes no other. A slider passes through both.
+    pub fn fitting(key: &str, value: f64) -> f64 {
+        match Settings::default().set(key, &value.into()) {
+            Ok(()) if PostgresSettings::unit(key).is_none() => value,
+            _ => value.floor(),
+        }
+    }
+
     /// Every setting, with its present value.
     pub fn describe(&self) -> Vec<SettingInfo> {
         let groups: [&dyn Group; _] = [

@@ -28,7 +28,8 @@ const UNITS: [&str; 5] = ["B", "kB", "MB", "GB", "TB"];
 
 impl<const UNIT: u32> SettingValue for Size<UNIT> {
     fn ty() -> SettingType {
-        u64::ty()
+        let unit = if UNIT == 1024 { "kB" } else { "pages" };
+        SettingType::Size { unit }
     }
 
     fn read(json: &Json) -> Result<Self> {
@@ -135,15 +136,6 @@ pub struct ForcedIndex {
 }
 
 impl PostgresSettings {
-    /// What a bare number counts, if the setting is a size.
-    pub fn unit(name: &str) -> Option<&'static str> {
-        match name {
-            "work_mem" => Some("kB"),
-            _ if name.ends_with("_size") => Some("pages"),
-            _ => None,
-        }
-    }
-
     /// In bytes. PostgreSQL accepts no less than 64 kB.
     pub fn work_memory(&self) -> f64 {
         self.work_mem.bytes().max(65_536.0)

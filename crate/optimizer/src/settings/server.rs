@@ -1,6 +1,7 @@
 //! The planner's settings as a server has them: from `SET`, or from the rows of `pg_settings`.
 
 use std::ops::RangeInclusive;
+use std::sync::LazyLock;
 
 use plan::{Configuration, Error, Result};
 use serde_json::Value as Json;
@@ -38,6 +39,14 @@ impl PostgresSettings {
             "geqo_threshold" => 2.0..=GREATEST_INTEGER,
             _ => return None,
         })
+    }
+
+    /// What a bare number counts, if the setting is a size.
+    pub fn unit(name: &str) -> Option<&'static str> {
+        match described(name)?.ty {
+            SettingType::Size { unit } => Some(unit),
+            _ => None,
+        }
     }
 
     /// The value that a server starts with, if the setting is one of these and a number.
@@ -91,7 +100,7 @@ impl PostgresSettings {
         match written.and_then(|(_, number)| number.as_f64()) {
             Some(number) if !range.contains(&number) => {
                 let (least, most) = range.into_inner();
-                let unit = if name == "work_mem" { " kB" } else { "" };
+                let unit = Self::unit(name).map_or(String::new(), |unit| format!(" {unit}"));
                 let message = format!("expected from {least} to {most}{unit}, found {value}");
                 Err(Error::input(message))
             }
@@ -100,9 +109,10 @@ impl PostgresSettings {
     }
 }
 
-fn described(name: &str) -> Option<SettingInfo> {
-    let mut all = PostgresSettings::default().describe().into_iter();
-    all.find(|setting| setting.key == name)
+fn described(name: &str) -> Option<&'static SettingInfo> {
+    static ALL: LazyLock<Vec<SettingInfo>> =
+        LazyLock::new(|| PostgresSettings::default().describe());
+    ALL.iter().find(|setting| setting.key == name)
 }
 
 /// PostgreSQL takes any beginning of one of its words that tells it from the others.

@@ -10,8 +10,17 @@ use ts_rs::TS;
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum SettingType {
     Switch,
-    Number { whole: bool, optional: bool },
-    Choice { choices: Vec<&'static str> },
+    Number {
+        whole: bool,
+        optional: bool,
+    },
+    /// An amount of memory. It may be written with a unit, such as `64MB`, and otherwise counts these.
+    Size {
+        unit: &'static str,
+    },
+    Choice {
+        choices: Vec<&'static str>,
+    },
     Names,
     Text,
 }

@@ -40,6 +40,7 @@ const EXPORTS: &[Export] = &[
     views::catalog::TableView::export_all,
     views::diagnostic::Diagnostic::export_all,
     views::execution::RunReport::export_all,
+    views::explain::ExplainView::export_all,
     views::passes::PassLoss::export_all,
     views::passes::PassRules::export_all,
     views::passes::PassView::export_all,

@@ -5,6 +5,7 @@ use std::ops::Range;
 use optimizer::join_order::Purpose;
 use plan::caption::{count, number};
 use plan::{Caption, Link, Role};
+use search::enumerate::LEVELS;
 use search::{
     Bill, Coverage, LoggedPair, Note, PAIR_LIMIT, RelSet, Solution, StopReason, Ties, Verdict,
 };
@@ -255,6 +256,9 @@ impl SearchTrace {
             (Verdict::Improved, _) => {
                 against(caption.text(". The old plan for these tables cost "))
             }
+            (Verdict::Rejected, _) if pair.cost < held => {
+                against(caption.text(". That is within 1% of an earlier plan's "))
+            }
             (Verdict::Rejected, _) => {
                 against(caption.text(". An earlier plan for these tables costs only "))
             }
@@ -291,6 +295,9 @@ impl SearchTrace {
             Note::Stop(algorithm, reason) => {
                 let budget = number(options.pair_budget.unwrap_or(PAIR_LIMIT) as f64);
                 let why = match reason {
+                    StopReason::Gate if let Some(gate) = options.group_gate.filter(|_| algorithm == LEVELS) => format!(
+                        " does not start. From geqo_threshold on, which is {gate} tables, PostgreSQL searches at random, so its order may differ from ours."
+                    ),
                     StopReason::Gate => format!(
                         " does not start: it is used only for fewer than {} tables, and there are {}.",
                         options.relation_gate.unwrap_or_default(),
@@ -361,23 +368,37 @@ impl SearchTrace {
         let searched = self.searched();
         let Solution { pairs, tree, .. } = &searched.solution;
         let text = super::plan_text(searched, tree);
-        let caption = Caption::new(format!(
-            "After {}, the plan ",
-            count(*pairs, "pair", "pairs")
-        ));
+        let caption = Caption::new(match pairs {
+            0 if searched.plans_whole_level() => "The plan ".into(),
+            _ => format!("After {}, the plan ", count(*pairs, "pair", "pairs")),
+        });
         let caption = if is_short(&text) {
             caption.text("is ").part(Role::Kept, text)
         } else {
             let all = self.block().aliases(tree.set).map(ToString::to_string);
+            let subject = match tree.set.len() {
+                1 => self.block().list(tree.set),
+                size => format!("all {size} tables"),
+            };
             caption
                 .text("for ")
-                .part(Role::Kept, format!("all {} tables", tree.set.len()))
+                .part(Role::Kept, subject)
                 .linked(Link::Relations(all.collect()))
                 .text(" is chosen")
         };
         let caption = caption
             .text(", at a cost of ")
             .number_as(Role::Strong, tree.cost);
+        if searched.plans_whole_level() {
+            let doubt = self
+                .run
+                .gaps()
+                .first()
+                .map_or(String::new(), |gap| format!(" {gap}"));
+            return caption.text(format!(
+                ". That counts every operator, as EXPLAIN does.{doubt}"
+            ));
+        }
         let Some(&whole) = searched.whole_cost.get() else {
             let caption = caption.text(format!(". {}", self.claim()));
             return match self.run.searches().cost_if_grouped_early(self.number()) {

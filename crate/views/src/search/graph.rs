@@ -2,16 +2,18 @@
 
 use indexmap::map::{Entry, IndexMap};
 use optimizer::fork::{ClassMember, EdgeSource, JoinBlock};
-use optimizer::join_order::{describe_edge, join_symbol};
+use optimizer::join_order::{SearchedBlock, describe_edge, join_symbol};
 use plan::{Comparison, Expr, Identities, Name, Op, Plan, Predicate, TextRange};
 use search::{Edge, EdgeKind, JoinTree, Origin, RelSet, completes};
 
+use super::path_text::method_name;
 use super::{EdgeOrigin, EdgeView, GraphView, JoinNode, RelationView};
 use crate::plan_tree::PlanDetail;
 
 /// A block, with what it takes to name its parts.
 #[derive(Clone, Copy)]
 pub struct Namer<'a> {
+    pub searched: &'a SearchedBlock,
     pub block: &'a JoinBlock,
     pub ids: &'a Identities,
     pub query: &'a str,
@@ -275,7 +277,7 @@ impl Namer<'_> {
             }
         };
         let title = match tree.path {
-            Some(path) => format!("{}: {title}", super::paths::method_name(&path)),
+            Some(path) => format!("{}: {title}", method_name(self.searched, &path)),
             None => title,
         };
         let (relations, set) = (positions(tree.set), aliases(self.block, tree.set));

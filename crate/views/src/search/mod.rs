@@ -3,11 +3,13 @@
 mod algorithms;
 mod browse;
 mod caption;
+mod fate;
 mod graph;
 mod inside;
 mod lattice;
 mod memo;
 mod memo_table;
+mod path_text;
 mod paths;
 mod progress;
 mod set_plan;
@@ -24,13 +26,14 @@ pub use self::graph::positions;
 pub use self::inside::*;
 pub use self::lattice::*;
 pub use self::memo_table::*;
-use self::paths::physical_text;
-pub use self::paths::{CandidateFate, CandidateView, Formula, FormulaTerm, PassWindow};
+use self::path_text::physical_text;
+pub use self::paths::{CandidateFate, CandidateView, PassWindow};
 pub use self::progress::*;
 pub use self::set_plan::*;
 pub use self::trace::SearchTrace;
 pub use self::view::*;
 use crate::Timeline;
+pub use crate::formula::{Formula, FormulaTerm};
 pub use engine::{AliasTree, SearchSummary};
 
 /// A tree in one line: with its methods if it has any, and otherwise as `search.tree` reads it.

@@ -1,17 +1,17 @@
 //! The paths of a search that chooses methods, as a course lays them out: pass 1 lists the access paths,
-//! and pass k the joins of k tables.
+//! and pass k the joins of k tables. PostgreSQL's costs add a pass for each stage above the joins.
 
-use optimizer::join_order::{SearchedBlock, join_symbol};
-use optimizer::physical::scan_under;
-use plan::caption::{apart, count, number};
-use plan::{Caption, Error, JoinMethod, Name, Result, Role};
-use search::{Bill, Fate, JoinTree, Listed, LoggedPair, Owner, Path, Paths, RelSet, Term};
+use plan::caption::count;
+use plan::{Caption, Error, Name, Result, Role};
+use search::{Bill, Fate, Listed, LoggedPair, Owner, Path, Paths, RelSet};
 use serde::Serialize;
 use ts_rs::TS;
 
 use super::graph::aliases;
+use super::path_text::physical_text;
 use super::trace::{Event, Moment, SearchTrace};
 use crate::Timeline;
+use crate::formula::{Formula, FormulaTerm};
 
 /// Some consecutive candidates of one pass.
 #[derive(Clone, Debug, Serialize, TS)]
@@ -20,6 +20,8 @@ pub struct PassWindow {
     /// The pass that is listed, and how many there are.
     pub pass: usize,
     pub passes: usize,
+    /// What each pass lists, such as `joins of 2 tables`.
+    pub subjects: Vec<String>,
     pub total: usize,
     pub first: usize,
     pub candidates: Vec<CandidateView>,
@@ -35,6 +37,8 @@ pub struct PassWindow {
 pub enum CandidateFate {
     Cheapest,
     KeptForOrder,
+    /// For its first row, for a loop, or for parallel workers.
+    Kept,
     Pruned,
 }
 
@@ -52,111 +56,31 @@ pub struct CandidateView {
     pub reason: String,
 }
 
-/// A cost with its numbers filled in.
-#[derive(Clone, Debug, Serialize, TS)]
-pub struct Formula {
-    pub plan: String,
-    pub rows: f64,
-    pub pages: f64,
-    pub terms: Vec<FormulaTerm>,
-    pub cost: f64,
-    /// What the query's GROUP BY or ORDER BY adds to a complete plan that lacks its order.
-    pub sort: Option<FormulaTerm>,
-}
-
-#[derive(Clone, Debug, Serialize, TS)]
-pub struct FormulaTerm {
-    pub purpose: &'static str,
-    pub arithmetic: String,
-    pub cost: f64,
-    /// The candidate whose cost this is.
-    pub input: Option<usize>,
-}
-
-impl FormulaTerm {
-    fn of(term: &Term) -> FormulaTerm {
-        let arithmetic = if term.times == 1.0 {
-            number(term.amount)
-        } else {
-            format!("{} × {}", number(term.times), number(term.amount))
-        };
-        FormulaTerm {
-            purpose: term.purpose,
-            arithmetic,
-            cost: term.cost(),
-            input: term.input,
-        }
-    }
-}
-
-/// How a path reads or joins, in a word or two.
-pub(super) fn method_name(path: &Path) -> &'static str {
-    match path.method() {
-        Some(JoinMethod::PageLoop) => "page loop",
-        Some(JoinMethod::BlockLoop) => "block loop",
-        Some(JoinMethod::Index) => "index loop",
-        Some(JoinMethod::Merge) => "merge",
-        Some(JoinMethod::Hash) => "Grace hash",
-        Some(JoinMethod::RowLoop) => "row loop",
-        None if path.index.is_some() => "index",
-        None => "scan",
-    }
-}
-
-/// A tree with its methods, such as `merge(sort(scan R), index S.b)`. Joins more than `depth` levels
-/// down are written as their sets.
-pub(crate) fn physical_text(searched: &SearchedBlock, tree: &JoinTree, depth: usize) -> String {
-    let (block, path) = (&searched.block, tree.path.unwrap_or_default());
-    let mut text = method_name(&path).to_string();
-    let Some((outer, inner)) = tree.inputs.as_deref() else {
-        let relation = &block.relations[tree.set.lowest()];
-        text += &format!(" {}", relation.alias);
-        if let (Some(position), Some((_, scan))) = (path.index, scan_under(&relation.plan)) {
-            let index = &searched.layout.indexes[tree.set.lowest()][usize::from(position)];
-            let columns: Vec<&str> = index
-                .columns
-                .iter()
-                .map(|&at| &*scan.table.columns[at].name)
-                .collect();
-            text += &format!(".{}", columns.join("+"));
-        }
-        return text;
-    };
-    if depth == 0 {
-        return format!("{{{}}}", block.list(tree.set));
-    }
-    let input_text = |input: &JoinTree, side: usize| {
-        let text = physical_text(searched, input, depth - 1);
-        if tree.sorts()[side] {
-            format!("sort({text})")
-        } else {
-            text
-        }
-    };
-    let symbol = join_symbol(block, outer.set, inner.set);
-    if symbol != "⋈" {
-        text += &format!(" {symbol}");
-    }
-    format!("{text}({}, {})", input_text(outer, 0), input_text(inner, 1))
-}
-
 impl SearchTrace {
-    fn path_text(&self, paths: &Paths, id: usize) -> String {
+    pub(super) fn path_text(&self, paths: &Paths, id: usize) -> String {
         physical_text(self.searched(), &paths.tree(id), 1)
     }
 
     /// A path's order, by the name of one of its columns in the path's set.
-    fn order_text(&self, path: &Path) -> Option<String> {
+    pub(super) fn order_text(&self, path: &Path) -> Option<String> {
+        let names = self.namer().ids.qualified();
+        if let Some(keys) = self.searched().coster.describe_order(path) {
+            let keys: Vec<String> = keys.iter().map(|key| names.sort_key(key)).collect();
+            return (!keys.is_empty()).then(|| keys.join(", "));
+        }
         let columns = &self.searched().layout.orders[usize::from(path.order.class()?)].columns;
         let is_in_set = |relation| path.set.contains(relation);
         let column = columns
             .iter()
             .find(|&&column| self.block().relation_of(column).is_some_and(is_in_set))?;
-        Some(self.namer().ids.qualified().column(*column))
+        Some(names.column(*column))
     }
 
     fn terms(&self, paths: &Paths, id: usize) -> Vec<FormulaTerm> {
         let terms = paths.terms(id, &self.block().graph, &*self.searched().coster);
+        if self.searched().plans_whole_level() {
+            return FormulaTerm::of_those_spent(&terms);
+        }
         terms
             .iter()
             .filter(|term| term.times > 0.0)
@@ -166,29 +90,13 @@ impl SearchTrace {
 
     fn candidate(&self, paths: &Paths, id: usize, fate: Fate) -> CandidateView {
         let path = &paths.all()[id];
-        let order = self.order_text(path);
-        let (fate, reason) = match (fate, &order) {
-            (Fate::Cheapest, _) => (CandidateFate::Cheapest, "cheapest".into()),
-            (Fate::Kept, Some(order)) => (
-                CandidateFate::KeptForOrder,
-                format!("kept: sorted on {order}"),
-            ),
-            (Fate::Kept, None) => (
-                CandidateFate::KeptForOrder,
-                "kept: no plan beats it in every way".into(),
-            ),
-            (Fate::Pruned(by), _) => {
-                let [cost, _] = apart([paths.all()[by].cost.total, path.cost.total]);
-                let plan = self.path_text(paths, by);
-                (CandidateFate::Pruned, format!("pruned by {cost}, {plan}"))
-            }
-        };
+        let (fate, reason) = self.fate_in_words(paths, path, fate);
         CandidateView {
             id,
             set: aliases(self.block(), path.set),
             plan: self.path_text(paths, id),
             cost: path.cost.total,
-            order,
+            order: self.order_text(path),
             fate,
             reason,
         }
@@ -197,10 +105,22 @@ impl SearchTrace {
     /// The path that a step is about.
     fn current_path(&self, paths: &Paths, event: &Event) -> Option<usize> {
         match *event {
-            Event::Leaf(relation) => Some(paths.input(RelSet::single(relation)).paths[0].id),
+            Event::Leaf(relation) => Some(paths.input(RelSet::single(relation)).cheapest().id),
             Event::Done => Some(self.searched().solution.tree.path?.id),
             _ => Some(paths.best_of_pair(self.moment(event).pairs.checked_sub(1)?)),
         }
+    }
+
+    fn pass_subjects(&self) -> Vec<String> {
+        let coster = &self.searched().coster;
+        let joins =
+            (2..=self.block().relations.len()).map(|size| format!("joins of {size} tables"));
+        let stages = (1..=coster.stages()).map(|stage| coster.stage_name(stage).into());
+        ["access paths".into()]
+            .into_iter()
+            .chain(joins)
+            .chain(stages)
+            .collect()
     }
 
     fn pass_window(
@@ -214,11 +134,13 @@ impl SearchTrace {
         let paths = log.paths.as_ref()?;
         let Moment { pairs, entries } = self.moment(&event);
         let current_id = self.current_path(paths, &event);
-        let passes = self.block().relations.len();
-        let pass = pass.or(current_id.map(|id| paths.all()[id].set.len()));
+        let (relations, subjects) = (self.block().relations.len(), self.pass_subjects());
+        let pass_of = |path: &Path| path.set.len() + usize::from(path.stage);
+        let pass = pass.or(current_id.map(|id| pass_of(&paths.all()[id])));
         let mut window = PassWindow {
-            pass: pass.unwrap_or(1).clamp(1, passes),
-            passes,
+            pass: pass.unwrap_or(1).clamp(1, subjects.len()),
+            passes: subjects.len(),
+            subjects,
             total: 0,
             first,
             candidates: Vec::new(),
@@ -226,11 +148,14 @@ impl SearchTrace {
             current_id,
             complete: paths.is_complete(),
         };
-        for set in (0..entries).map(|row| log.entry(row).set) {
-            if set.len() != window.pass {
-                continue;
-            }
-            let (listed, start) = (paths.listed(Owner::Set(set), pairs), window.total);
+        let sets = (0..entries).map(|row| log.entry(row).set);
+        let sets = sets.filter(|set| set.len() == window.pass);
+        let mut owners: Vec<Owner> = sets.map(Owner::Set).collect();
+        if window.pass > relations && event == Event::Done {
+            owners.push(Owner::Stage((window.pass - relations) as u8));
+        }
+        for owner in owners {
+            let (listed, start) = (paths.listed(owner, pairs), window.total);
             window.total += listed.len();
             if let Some(position) =
                 current_id.and_then(|id| listed.iter().position(|it| it.id == id))
@@ -239,7 +164,7 @@ impl SearchTrace {
             }
             let room = count - window.candidates.len();
             if window.total > first && room > 0 {
-                let rows = listed.iter().zip(paths.fates(Owner::Set(set), pairs));
+                let rows = listed.iter().zip(paths.fates(owner, pairs));
                 for (&Listed { id, .. }, fate) in rows.skip(first.saturating_sub(start)).take(room)
                 {
                     window.candidates.push(self.candidate(paths, id, fate));
@@ -257,24 +182,26 @@ impl SearchTrace {
         if path.set == self.block().all() {
             added = Bill::itemize(|bill| coster.price_result(&input, path, bill));
         }
+        let is_whole = self.searched().plans_whole_level();
         Some(Formula {
             plan: self.path_text(paths, id),
-            rows: input.rows,
-            pages: coster.size(&input),
+            rows: if is_whole { path.rows } else { input.rows },
+            pages: (!is_whole).then(|| coster.size(&input)),
+            startup: is_whole.then_some(path.cost.startup),
             terms: self.terms(paths, id),
             cost: path.cost.total,
             sort: added.first().map(FormulaTerm::of),
         })
     }
 
-    /// The sum of a path's terms.
+    /// The sum of a path's terms. PostgreSQL's are too many for a sentence.
     fn sum(&self, paths: &Paths, id: usize) -> Caption {
         let terms: Vec<String> = self
             .terms(paths, id)
             .into_iter()
             .map(|term| term.arithmetic)
             .collect();
-        let sum = if terms.len() == 1 {
+        let sum = if terms.len() == 1 || self.searched().plans_whole_level() {
             String::new()
         } else {
             terms.join(" + ") + " = "
@@ -294,7 +221,8 @@ impl SearchTrace {
             .zip(paths.fates(Owner::Set(set), born))
         {
             let path = &paths.all()[listed.id];
-            if fate == Fate::Kept && listed.born == born && !path.order.is_empty() {
+            let stands_alone = path.parameters.is_empty() && !path.is_partial();
+            if fate == Fate::Kept && listed.born == born && stands_alone && !path.order.is_empty() {
                 kept.push(path);
             }
         }
@@ -317,8 +245,12 @@ impl SearchTrace {
             "access paths",
         );
         Caption::new(format!(" has {offered}. The cheapest is "))
-            .then(self.sum(paths, paths.input(set).paths[0].id))
-            .text(" pages.")
+            .then(self.sum(paths, paths.input(set).cheapest().id))
+            .text(if self.searched().plans_whole_level() {
+                "."
+            } else {
+                " pages."
+            })
             .then(self.kept_for_order(paths, set, 0))
     }
 

@@ -100,6 +100,7 @@ impl SearchTrace {
         run: &Run,
     ) -> SearchTrace {
         let namer = Namer {
+            searched: &recorded.searched,
             block: &recorded.searched.block,
             ids: &ids,
             query: run.text(),
@@ -141,6 +142,7 @@ impl SearchTrace {
 
     pub fn namer(&self) -> Namer<'_> {
         Namer {
+            searched: self.searched(),
             block: self.block(),
             ids: &self.ids,
             query: self.run.text(),

@@ -4,7 +4,6 @@ use engine::beliefs::{
     CardinalityEdit, Content, Entry, EntryName, Measure, Parameter, Section, SetAside, Target,
 };
 use engine::{Run, Scenario, Settings};
-use optimizer::cost::Methods;
 use plan::Statistics;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
@@ -156,7 +155,7 @@ fn explain(change: &mut Change, run: &Run, baseline: &Scenario, probe: &Probe) {
             return;
         }
         Some(Parameter::Storage(..)) => {
-            if run.settings().search.cost_model.methods() != Methods::ChosenInSearch {
+            if !run.settings().search.cost_model.methods().are_searched() {
                 change.ignored = Some("This cost model does not count pages.".into());
             }
             return;

@@ -1,18 +1,21 @@
 //! A number that can be edited, with its present value and a sensible range.
 
+use std::cell::OnceCell;
+
 use engine::Run;
 use engine::beliefs::{
-    Bars, MAX_HEIGHT, MAX_SKEW, Measure, Parameter, Stored, Target, find_index, numeric_bounds,
-    same_columns, same_relations, set_of,
+    Bars, MAX_HEIGHT, MAX_SKEW, Measure, Parameter, Stored, Target, numeric_bounds, same_columns,
+    same_relations, set_of,
 };
-use optimizer::cost::page_io::{self, IndexSize};
-use optimizer::settings::BufferPages;
+use optimizer::Environment;
+use optimizer::settings::{BufferPages, PostgresSettings, SettingInfo, SettingType};
 use plan::statistics::{ColumnStatistics, TableColumn};
 use plan::{Error, Result, Statistics, Table, TableId};
 use serde::Serialize;
 use ts_rs::TS;
 
 use super::parameters::parameters;
+use super::sizes;
 use super::usage::{TableUse, table_uses};
 
 pub(super) const BUFFER_PAGES: &str = "cost.bufferPages";
@@ -51,6 +54,8 @@ pub struct Knob {
     pub range: [f64; 2],
     /// Whether it is best moved by ratios.
     pub log: bool,
+    /// Whether it counts whole things.
+    pub whole: bool,
 }
 
 /// The numbers that bear on the query.
@@ -73,6 +78,7 @@ pub fn knobs(run: &Run) -> Vec<Knob> {
         statistics: run.statistics(),
         uses: &uses,
         estimate: &estimate,
+        settings: OnceCell::new(),
     };
     let parameters = parameters(run, &uses);
     parameters.iter().flat_map(|one| lookup.knob(one)).collect()
@@ -89,6 +95,7 @@ pub fn knob(run: &Run, parameter: &str, target: Target) -> Result<Knob> {
         run,
         statistics,
         uses: &table_uses(run),
+        settings: OnceCell::new(),
         estimate: &|aliases| run.rows_of(aliases),
     };
     lookup.knob(&parameter)
@@ -100,6 +107,7 @@ pub(super) fn knob_in(run: &Run, parameter: &Parameter, uses: &[TableUse]) -> Re
         run,
         statistics: run.statistics(),
         uses,
+        settings: OnceCell::new(),
         estimate: &|aliases| run.rows_of(aliases),
     };
     lookup.knob(parameter)
@@ -112,6 +120,7 @@ struct Lookup<'a> {
     uses: &'a [TableUse<'a>],
     /// The rows of a set of relations, by alias.
     estimate: &'a dyn Fn(&[String]) -> Result<f64>,
+    settings: OnceCell<Vec<SettingInfo>>,
 }
 
 /// What is known of a number.
@@ -121,6 +130,9 @@ struct Known {
     /// Its value unless one is stated.
     assumed: f64,
     limits: [f64; 2],
+    /// The range worth looking at and whether to move by ratios, if its kind does not decide them.
+    scale: Option<([f64; 2], bool)>,
+    whole: bool,
 }
 
 impl KnobKind {
@@ -130,6 +142,11 @@ impl KnobKind {
             stated,
             assumed,
             limits,
+            scale: None,
+            whole: matches!(
+                self,
+                KnobKind::Rows | KnobKind::Distinct | KnobKind::Storage
+            ),
         }
     }
 
@@ -170,8 +187,12 @@ impl Lookup<'_> {
             stated,
             assumed,
             limits,
+            scale,
+            whole,
         } = self.known(parameter)?;
         let value = stated.unwrap_or(assumed);
+        let is_count = matches!(kind, Selectivity | Rows | Distinct | Cardinality);
+        let (range, log) = scale.unwrap_or((kind.range(value, limits), is_count));
         Ok(Knob {
             parameter: parameter.name(catalog),
             kind,
@@ -179,8 +200,9 @@ impl Lookup<'_> {
             value,
             stated: stated.is_some(),
             limits,
-            range: kind.range(value, limits),
-            log: matches!(kind, Selectivity | Rows | Distinct | Cardinality),
+            range,
+            log,
+            whole,
         })
     }
 
@@ -226,24 +248,25 @@ impl Lookup<'_> {
     }
 
     fn storage(&self, table: &Table, stored: &Stored) -> Result<Known> {
-        let (rows, known) = (self.rows(table.id), self.statistics.table(table.id));
+        let known = self.statistics.table(table.id);
+        let env = Environment {
+            statistics: self.statistics,
+            ..self.run.environment()
+        };
         let Some(name) = stored.index() else {
-            let pages = page_io::table_pages(table, rows, self.statistics);
+            let pages = sizes::pages(env, table);
             return Ok(KnobKind::Storage.with(known.and_then(|known| known.pages), pages, ANY));
         };
         let stated = known.and_then(|known| known.index(name)).cloned();
         let stated = stated.unwrap_or_default();
-        let IndexSize {
-            height,
-            leaves,
-            clustered,
-        } = page_io::index_size(table, &find_index(table, name)?, rows, self.statistics);
+        let [height, leaves, clustered] = sizes::of_index(env, table, name)?;
         Ok(match stored {
             Stored::Height(_) => KnobKind::Storage.with(stated.height, height, [0.0, MAX_HEIGHT]),
             Stored::Leaves(_) => KnobKind::Storage.with(stated.leaves, leaves, ANY),
-            _ => {
-                KnobKind::Storage.with(stated.clustered.map(f64::from), clustered.into(), FRACTION)
-            }
+            _ => Known {
+                whole: false,
+                ..KnobKind::Storage.with(stated.clustered.map(f64::from), clustered, FRACTION)
+            },
         })
     }
 
@@ -288,7 +311,7 @@ impl Lookup<'_> {
     }
 
     fn setting(&self, key: &str) -> Result<Known> {
-        let all = self.run.settings().describe();
+        let all = self.settings.get_or_init(|| self.run.settings().describe());
         let Some(setting) = all.iter().find(|setting| setting.key == key) else {
             return Err(Error::unknown("setting", key, all.iter().map(|s| s.key)));
         };
@@ -298,8 +321,27 @@ impl Lookup<'_> {
         let limits = match key {
             BUFFER_PAGES => [BufferPages::LEAST, LARGEST],
             _ if key.starts_with("estimate.default") && value <= 1.0 => FRACTION,
-            _ => ANY,
+            _ => PostgresSettings::range(key).map_or(ANY, |range| range.into_inner().into()),
         };
-        Ok(KnobKind::Setting.with(Some(value), value, limits))
+        let is_size = matches!(setting.ty, SettingType::Size { .. });
+        let is_count = matches!(setting.ty, SettingType::Number { whole: true, .. });
+        let scale = |usual: f64| {
+            let reach = if is_size { 256.0 } else { 10.0 };
+            if is_count {
+                return ([limits[0], usual + 6.0], false);
+            }
+            (
+                [
+                    (usual / reach).max(limits[0]).max(is_size.into()),
+                    usual * reach,
+                ],
+                true,
+            )
+        };
+        Ok(Known {
+            scale: PostgresSettings::usual_number(key).map(scale),
+            whole: is_size || is_count || key == BUFFER_PAGES,
+            ..KnobKind::Setting.with(Some(value), value, limits)
+        })
     }
 }

@@ -4,6 +4,7 @@ mod changes;
 mod ignored;
 mod knobs;
 mod parameters;
+mod sizes;
 mod storage;
 mod table;
 mod usage;

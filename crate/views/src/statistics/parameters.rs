@@ -2,15 +2,20 @@
 
 use engine::Run;
 use engine::beliefs::{Measure, Parameter, Stored, same_columns};
-use optimizer::cost::Methods;
 use optimizer::physical::usable_indexes;
 use plan::Statistics;
 use plan::statistics::TableColumn;
+use search::enumerate::LEVELS;
 
 use super::usage::{Filter, TableUse};
 
 /// Correlations across joins grow with the square of the filters, so only so many are offered.
 const MOST_CORRELATIONS: usize = 40;
+const SEARCH_LIMITS: [&str; 3] = [
+    "join_collapse_limit",
+    "from_collapse_limit",
+    "geqo_threshold",
+];
 
 pub(super) fn parameters(run: &Run, uses: &[TableUse]) -> Vec<Parameter> {
     let statistics = run.statistics();
@@ -114,7 +119,10 @@ fn cost_parameters(run: &Run, uses: &[TableUse]) -> Vec<Parameter> {
         .iter()
         .map(|&key| Parameter::Setting(key.into()))
         .collect();
-    if model.methods() == Methods::ChosenInSearch {
+    if run.settings().search.algorithm == LEVELS {
+        all.extend(SEARCH_LIMITS.map(|key| Parameter::Setting(key.into())));
+    }
+    if model.methods().are_searched() {
         for table in uses.iter().map(|usage| &usage.scan.table) {
             let stored = |measure| Parameter::Storage(table.id, measure);
             all.push(stored(Stored::Pages));

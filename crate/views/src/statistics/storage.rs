@@ -1,4 +1,4 @@
-//! Pages and indexes, which only the `page-io` cost model reads.
+//! Pages and indexes, which only the `page-io` and `postgres` cost models read.
 
 use engine::Run;
 use engine::beliefs::{Parameter, Stored};
@@ -15,12 +15,15 @@ use super::usage::table_uses;
 #[serde(rename_all = "camelCase")]
 pub struct StorageView {
     pub buffer_pages: Knob,
+    /// Those of the cost model that are numbers.
+    pub settings: Vec<Knob>,
     pub tables: Vec<StoredTable>,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct StoredTable {
     pub name: Name,
+    pub rows: Knob,
     pub pages: Knob,
     pub indexes: Vec<StoredIndex>,
 }
@@ -45,9 +48,11 @@ pub fn storage(run: &Run) -> Result<StorageView> {
             tables.push(stored_table(run, &usage.scan.table)?);
         }
     }
-    let buffer_pages = Parameter::Setting(BUFFER_PAGES.into());
+    let setting = |key: &&str| knob_in(run, &Parameter::Setting(key.to_string()), &[]);
+    let keys = run.settings().search.cost_model.parameters();
     Ok(StorageView {
-        buffer_pages: knob_in(run, &buffer_pages, &[])?,
+        buffer_pages: setting(&BUFFER_PAGES)?,
+        settings: keys.iter().map(setting).collect::<Result<_>>()?,
         tables,
     })
 }
@@ -68,6 +73,7 @@ fn stored_table(run: &Run, table: &Table) -> Result<StoredTable> {
     }
     Ok(StoredTable {
         name: table.name.clone(),
+        rows: knob_in(run, &Parameter::Rows(table.id), &[])?,
         pages: knob(Stored::Pages)?,
         indexes,
     })

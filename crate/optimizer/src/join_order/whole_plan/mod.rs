@@ -14,7 +14,9 @@ use smallvec::SmallVec;
 pub use self::gaps::Gap;
 use super::{JoinOrder, SearchedBlock};
 use crate::fork::is_block;
-use crate::physical::{KeptCte, Level, LevelName, Planned, PlannedSubplans, Reader, clauses_of, filters_over};
+use crate::physical::{
+    KeptCte, Level, LevelName, Planned, PlannedSubplans, Reader, clauses_of, filters_over,
+};
 use crate::properties::columns::reads;
 use crate::properties::order::RequiredOrder;
 
@@ -70,7 +72,13 @@ impl Levels<'_, '_, '_> {
         }
     }
 
-    fn plan_inner(&mut self, name: LevelName, plan: &Plan, needed: &ColumnSet, reader: Reader) -> Result<(Plan, Planned)> {
+    fn plan_inner(
+        &mut self,
+        name: LevelName,
+        plan: &Plan,
+        needed: &ColumnSet,
+        reader: Reader,
+    ) -> Result<(Plan, Planned)> {
         let outer = std::mem::replace(&mut self.name, name);
         let planned = self.plan(plan, needed, reader);
         self.name = outer;

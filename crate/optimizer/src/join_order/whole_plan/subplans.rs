@@ -3,9 +3,7 @@
 use std::rc::Rc;
 
 use plan::physical::{Node, Subplan};
-use plan::{
-    ColumnId, ColumnSet, Cte, Expr, ExprKind, Name, Plan, Result, SortKey, SubqueryKind,
-};
+use plan::{ColumnId, ColumnSet, Cte, Expr, ExprKind, Name, Plan, Result, SortKey, SubqueryKind};
 
 use super::Levels;
 use crate::cost::postgres::{self, charge_once};
@@ -25,7 +23,10 @@ impl Levels<'_, '_, '_> {
             Some(SubqueryKind::Exists) => (Reader::FirstRow, LevelName::Subplan("exists")),
             Some(SubqueryKind::Any(_)) => (Reader::Half, LevelName::Subplan("any")),
         };
-        let parameters = cte.subquery.as_ref().map_or(Vec::new(), |it| it.parameters.clone());
+        let parameters = cte
+            .subquery
+            .as_ref()
+            .map_or(Vec::new(), |it| it.parameters.clone());
         let owner = std::mem::replace(&mut self.owner, self.count + 1);
         let outer_values = std::mem::replace(&mut self.subplans.outer_values, parameters);
         let (definition, planned) = self.plan_inner(

@@ -44,12 +44,7 @@ pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
         return Ok(decorrelated(plan, cx));
     }
     if cx.has_searched() {
-        let joined = runnable(plan, cx);
-        return Ok(if joined.same(plan) {
-            joined
-        } else {
-            push_down(&joined, &joined, cx)
-        });
+        return Ok(runnable(plan, cx));
     }
     let domains = Vec::new();
     let kept = subplans::keep_subplans(plan, &mut Decorrelator { cx, domains });
@@ -63,7 +58,8 @@ pub fn runnable(plan: &Plan, cx: &mut Context) -> Plan {
         return joined;
     }
     cx.graft(plan.id, &joined);
-    decorrelated(&joined, cx)
+    let joined = decorrelated(&joined, cx);
+    push_down(&joined, &joined, cx)
 }
 
 fn decorrelated(plan: &Plan, cx: &mut Context) -> Plan {

@@ -55,7 +55,9 @@ impl Bitmap {
 
     pub fn uses_forced(&self, table: &Table) -> bool {
         let mut is_used = false;
-        self.for_each_search(table, &mut |search| is_used |= table.forced == Some(search.index));
+        self.for_each_search(table, &mut |search| {
+            is_used |= table.forced == Some(search.index)
+        });
         is_used
     }
 

@@ -1,6 +1,9 @@
 //! What keeps an index from narrowing a scan, and which keys would narrow it.
 
-use plan::{ColumnSet, Comparison, Expr, ExprKind, IndexDefinition, IndexKey, IndexKind, KeyServes, Name, Op, Scan, SortKey};
+use plan::{
+    ColumnSet, Comparison, Expr, ExprKind, IndexDefinition, IndexKey, IndexKind, KeyServes, Name,
+    Op, Scan, SortKey,
+};
 
 use super::conditions::narrowing;
 use crate::estimate::Shape;
@@ -11,6 +14,7 @@ use crate::properties::implication::implies;
 use crate::rewrite::expression_rewriter::normalized;
 
 /// A table in a query, with all that the query asks of it. Expressions are in terms of the query's columns.
+#[derive(Clone)]
 pub struct TableUse {
     pub scan: Scan,
     own: ColumnSet,
@@ -67,9 +71,16 @@ impl TableUse {
             let (filters, below) = filters_over(&relation.plan);
             let Op::Scan(scan) = &below.op else { continue };
             let own: ColumnSet = scan.columns.iter().map(|&(column, _)| column).collect();
-            let joins = block.clauses().all.iter().filter(|it| it.movable_to.contains(number));
+            let joins = block
+                .clauses()
+                .all
+                .iter()
+                .filter(|it| it.movable_to.contains(number));
             let mut order = searched.layout.level.order.clone();
-            if !order.iter().all(|key| key.expr.reads_columns() && key.expr.reads_only(&own)) {
+            if !order
+                .iter()
+                .all(|key| key.expr.reads_columns() && key.expr.reads_only(&own))
+            {
                 order.clear();
             }
             uses.push(TableUse {
@@ -103,18 +114,33 @@ impl TableUse {
                 return Some(Obstacle::Unproved(part.clone()));
             }
         }
-        let in_query = |key: &IndexKey| IndexKey { expr: self.in_query(&key.expr), ..key.clone() };
+        let in_query = |key: &IndexKey| IndexKey {
+            expr: self.in_query(&key.expr),
+            ..key.clone()
+        };
         let keys: Vec<IndexKey> = index.keys.iter().map(in_query).collect();
-        let served = |key| self.conditions().find(|it| narrowing(key, it, &self.own).is_some());
+        let served = |key| {
+            self.conditions()
+                .find(|it| narrowing(key, it, &self.own).is_some())
+        };
         let (first, later) = keys.split_first()?;
         if served(first).is_some() {
             return None;
         }
         let columns = first.expr.columns();
-        Some(match self.conditions().find(|it| it.columns().intersects(&columns)) {
-            Some(condition) => self.mismatch(first, condition),
-            None => later.iter().find_map(served).cloned().map_or(Obstacle::Untested, Obstacle::LaterKey),
-        })
+        Some(
+            match self
+                .conditions()
+                .find(|it| it.columns().intersects(&columns))
+            {
+                Some(condition) => self.mismatch(first, condition),
+                None => later
+                    .iter()
+                    .find_map(served)
+                    .cloned()
+                    .map_or(Obstacle::Untested, Obstacle::LaterKey),
+            },
+        )
     }
 
     /// `condition` reads a column of `key`, and yet cannot search it.
@@ -126,7 +152,10 @@ impl TableUse {
             (ExprKind::Or, _) => return Obstacle::Branches(whole),
             _ => {}
         }
-        let mut own = condition.args.iter().filter(|it| it.columns().intersects(&self.own));
+        let mut own = condition
+            .args
+            .iter()
+            .filter(|it| it.columns().intersects(&self.own));
         let Some(operand) = condition.args.iter().find(reads_key) else {
             return Obstacle::OtherOperand(whole.clone(), whole);
         };
@@ -134,10 +163,13 @@ impl TableUse {
             _ if own.nth(1).is_some() => Obstacle::OwnColumns(whole),
             Shape::Other => Obstacle::OtherOperator(whole),
             _ if !is_same(operand, &key.expr) => Obstacle::OtherOperand(whole, operand.clone()),
-            Shape::Like(_, pattern) if pattern.text.starts_with(['%', '_']) => Obstacle::OpenPattern(whole),
+            Shape::Like(_, pattern) if pattern.text.starts_with(['%', '_']) => {
+                Obstacle::OpenPattern(whole)
+            }
             Shape::Like(_, pattern) if pattern.ignores_case => Obstacle::IgnoresCase(whole),
             Shape::Like(..) => Obstacle::Collation(whole),
-            Shape::Compare(_, comparison, _) | Shape::Columns(_, comparison, _) => match comparison {
+            Shape::Compare(_, comparison, _) | Shape::Columns(_, comparison, _) => match comparison
+            {
                 Comparison::NotEqual | Comparison::Distinct => Obstacle::Negation(whole),
                 _ if key.serves != KeyServes::All => Obstacle::OtherOrder(whole),
                 _ => Obstacle::OtherOperator(whole),

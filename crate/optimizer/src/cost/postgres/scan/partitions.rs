@@ -86,9 +86,15 @@ impl Partitioned {
         let blank = planner.blank_scan(set);
         let kept = |table: &Table| {
             let (mut paths, useful) = (Vec::new(), |order| planner.orders.useful(order, set));
-            table.for_each_path(&planner.prices, &useful, blank, &mut |path| paths.push(path));
+            table.for_each_path(&planner.prices, &useful, blank, &mut |path| {
+                paths.push(path)
+            });
             let (partial, whole) = paths.into_iter().partition(Path::is_partial);
-            let survivors = |paths| planner.pruning().map_or(Vec::new(), |it| it.survivors(paths));
+            let survivors = |paths| {
+                planner
+                    .pruning()
+                    .map_or(Vec::new(), |it| it.survivors(paths))
+            };
             Kept {
                 whole: survivors(whole),
                 partial: survivors(partial),
@@ -105,16 +111,24 @@ impl Partitioned {
         appender.add_parallel();
         appender.add_ordered(self.order);
         appender.add_parameterized();
-        appender.offered.into_iter().for_each(|path| offers.push(path));
+        appender
+            .offered
+            .into_iter()
+            .for_each(|path| offers.push(path));
     }
 
     /// The path may have been chosen under other statistics, so its scans are priced anew.
     fn parts(&self, planner: &Planner, path: &Path) -> Vec<Part> {
         let part = |&(table, scan): &(usize, Path)| {
-            let price = |scan: &Path, bill: &mut Bill| self.tables[table].price(&planner.prices, scan, bill);
+            let price = |scan: &Path, bill: &mut Bill| {
+                self.tables[table].price(&planner.prices, scan, bill)
+            };
             Part::new(planner, table, Bill::priced(scan, price), path.order)
         };
-        self.appends.borrow()[&path.choice].iter().map(part).collect()
+        self.appends.borrow()[&path.choice]
+            .iter()
+            .map(part)
+            .collect()
     }
 
     pub fn price(&self, planner: &Planner, path: &Path, bill: &mut Bill) {
@@ -216,13 +230,29 @@ impl Appender<'_> {
         }
         let mut digest = DefaultHasher::new();
         for Part { table, scan, .. } in &parts {
-            let operator = (scan.operator.node_type(), scan.operator.direction() == Some(Direction::Backward));
-            (scan.set, table, operator, scan.choice, scan.workers, scan.parameters).hash(&mut digest);
+            let operator = (
+                scan.operator.node_type(),
+                scan.operator.direction() == Some(Direction::Backward),
+            );
+            (
+                scan.set,
+                table,
+                operator,
+                scan.choice,
+                scan.workers,
+                scan.parameters,
+            )
+                .hash(&mut digest);
         }
         path.choice = digest.finish();
         let scans = || parts.iter().map(|part| (part.table, part.scan)).collect();
-        self.appends.borrow_mut().entry(path.choice).or_insert_with(scans);
-        self.offered.push(Bill::priced(path, |path, bill| price(self.planner, path, &parts, bill)));
+        self.appends
+            .borrow_mut()
+            .entry(path.choice)
+            .or_insert_with(scans);
+        self.offered.push(Bill::priced(path, |path, bill| {
+            price(self.planner, path, &parts, bill)
+        }));
     }
 
     fn plain(&self) -> Path {

@@ -242,7 +242,11 @@ impl<'a, 'env> Searcher<'a, 'env> {
         let scan = &self.table.scan;
         let of_written = match written.len() == self.filters.len() {
             true => self.share,
-            false => self.setup.estimator.share_passing(scan, &written).max(self.share),
+            false => self
+                .setup
+                .estimator
+                .share_passing(scan, &written)
+                .max(self.share),
         };
         of_written * self.setup.share_of(scan, &others)
     }

@@ -129,7 +129,8 @@ impl Table {
             }
         }
         if let Some(ForcedIndex { alias, names }) = &setup.env.settings.forced_index {
-            let is_forced = |it: &Index| *alias == scan.alias && names.contains(&it.definition.name);
+            let is_forced =
+                |it: &Index| *alias == scan.alias && names.contains(&it.definition.name);
             table.forced = table.indexes.iter().position(is_forced);
         }
         Searcher::new(setup, relation, &mut table, &filters, share).find_all();
