@@ -147,6 +147,8 @@ async function time(label, atMost, link, ...action) {
 await time("Slider, 3 tables", 16, "", ...SLIDER);
 if (hasShared) {
   await time("Slider, JOB 24a (12 tables)", 16, linkTo(jobScenario("24a"), "tool=correlation"), ...SLIDER);
+  const asPostgres = linkTo({ ...jobScenario("32a"), profile: "postgres" }, "tool=correlation");
+  await time("Slider, JOB 32a (6 tables) as PostgreSQL", 16, asPostgres, ...SLIDER);
   await time("Slider, JOB 29a", 50, linkTo(jobScenario("29a"), "tool=correlation"), ...SLIDER);
   await time(
     "Jump, JOB 29a",

@@ -3,7 +3,8 @@
 
 import assert from "node:assert/strict";
 import { load } from "planscope";
-import { hasShared, readShared, sharedTable, workloadQueries } from "../support/shared.mjs";
+import { hasShared, workloadQueries } from "../support/shared.mjs";
+import { jobSchema } from "./job.mjs";
 import { figure, heading, race, verdict } from "./measure.mjs";
 import { duckdbWasm, pglite } from "./peers.mjs";
 
@@ -14,20 +15,7 @@ if (!hasShared) {
 }
 
 const engine = await load();
-const declared = readShared("workloads/job/schema.sql");
-const realRows = Object.fromEntries(
-  sharedTable("workloads/job/row-counts.csv").map((t) => [t.table, t.rows]),
-);
-const inserts = engine.catalog({ schema: declared }).map(({ name, columns }) => {
-  const rows = Math.max(Math.min(realRows[name], 200), Math.round(realRows[name] / 1000));
-  const values = columns.map((column, position) => {
-    if (column.name === "id") return "i";
-    if (/INT/i.test(column.type)) return `(i * ${2 * position + 5}) % ${Math.min(rows, 2000 + position)} + 1`;
-    return position < 3 && rows > 200 ? "CAST(i % 997 AS VARCHAR)" : "CAST(i % 10 AS VARCHAR)";
-  });
-  return `INSERT INTO ${name} SELECT ${values.join(", ")} FROM generate_series(1, ${rows}) AS g(i);`;
-});
-const schema = [declared, ...inserts].join("\n");
+const schema = jobSchema(engine);
 const queries = workloadQueries("job").map(({ sql }) => sql);
 
 const [duckdb, postgres] = [await duckdbWasm(), await pglite()];

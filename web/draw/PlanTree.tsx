@@ -17,7 +17,12 @@ export function toTreeNode(node: PlanNode, decorate?: Decorate): TreeNode {
     ...wordingOf(node),
     short: alias ?? undefined,
     rows,
-    link: { nodes: [id], relations: alias ? [alias] : [], predicates: predicatesOf(details) },
+    // EXPLAIN's operators are numbered apart from the executor's.
+    link: {
+      nodes: node.cost ? [] : [id],
+      relations: alias ? [alias] : [],
+      predicates: predicatesOf(details),
+    },
     children: node.children.map((child, index) => ({
       side: build === null ? undefined : index === build ? "build side" : "probe side",
       part: op === "With" ? ["definition", "main query"][index] : undefined,

@@ -1,7 +1,7 @@
 // What an operator of a plan says: in full, in brief, and in one line.
 
 import type { PlanDetail, PlanNode } from "../generated";
-import { plural } from "../ui/format";
+import { formatNumber, plural } from "../ui/format";
 import type { TreeNode } from "./tree-node";
 
 /** By operator, or else by kind of join. */
@@ -94,6 +94,21 @@ function columnWording({ op, title, alias, details }: PlanNode): Wording {
   };
 }
 
+/** An operator of PostgreSQL's EXPLAIN: its cost, and then the lines that EXPLAIN puts under it. */
+function explainWording({ title, details }: PlanNode, cost: number): Wording {
+  const [price, lines] = [`cost ${formatNumber(cost)}`, details.map(({ text }) => text)];
+  const labels = lines.map((line) => line.slice(0, line.indexOf(":")));
+  const isShort = lines.join().length <= LETTERS.join + LEAST_FOLDED;
+  return {
+    title,
+    details: [price, ...lines],
+    brief: isShort ? undefined : { text: price, more: labels.join(", ") },
+    line: { text: title },
+  };
+}
+
 /** If some of its conditions must be folded away, those that are `wanted` are shown first. */
-export const wordingOf = (node: PlanNode, wanted: number[] = []): Wording =>
-  node.op === "Filter" || node.join !== null ? conditionWording(node, wanted) : columnWording(node);
+export function wordingOf(node: PlanNode, wanted: number[] = []): Wording {
+  if (node.cost) return explainWording(node, node.cost[1]);
+  return node.op === "Filter" || node.join !== null ? conditionWording(node, wanted) : columnWording(node);
+}

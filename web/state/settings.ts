@@ -29,5 +29,8 @@ export class ResolvedSettings {
   value = (name: string) => this.find(name)?.value;
 }
 
-export const countsPages = (session: Session) =>
-  session.service(ResolvedSettings).value("cost.model") === "page-io";
+const costModel = (session: Session) => session.service(ResolvedSettings).value("cost.model");
+
+export const countsPages = (session: Session) => costModel(session) === "page-io";
+export const costsAsPostgres = (session: Session) => costModel(session) === "postgres";
+export const choosesMethods = (session: Session) => countsPages(session) || costsAsPostgres(session);

@@ -34,6 +34,8 @@ function TypedSetting({ setting }: { setting: SettingInfo }) {
   const shown = typeof value === "number" ? formatExact(value) : [value ?? []].flat().join(", ");
 
   function read(text: string) {
+    // The engine reads a size with its unit, such as 64MB.
+    if (setting.type === "size") return /b$/i.test(text) ? text : readNumber(text, { min: 0, integer: true });
     if (setting.type !== "number") return text;
     if (setting.optional && /^(none)?$/i.test(text)) return "none";
     return readNumber(text, { min: 0, integer: setting.whole });
@@ -51,14 +53,21 @@ function TypedSetting({ setting }: { setting: SettingInfo }) {
     session.set(key, typed);
   }
 
-  return (
+  const isNumber = setting.type === "number" || setting.type === "size";
+  const field = (
     <DraftField
-      class={classes("small setting-field", setting.type !== "number" && "wide")}
+      class={classes("small setting-field", !isNumber && "wide")}
       label={key}
       placeholder="none"
       text={shown}
       take={take}
     />
+  );
+  if (setting.type !== "size") return field;
+  return (
+    <span class="setting-size">
+      {field} <span class="note">{setting.unit}</span>
+    </span>
   );
 }
 

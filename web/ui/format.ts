@@ -125,4 +125,6 @@ export const roleClass = (role: Role | null | undefined) => (role ? `role-${role
 
 export const seriesColor = (index: number) => `var(--series-${index % 8})`;
 
-export const capitalized = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
+/** A name such as `work_mem` stays as it is. */
+export const capitalized = (text: string) =>
+  /^\w*_/.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1);

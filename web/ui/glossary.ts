@@ -21,6 +21,12 @@ export const GLOSSARY = {
     forms: "binder",
     meaning: "The first stage. It looks up each name in the query, and turns the clauses into a plan.",
   },
+  bitmap: {
+    forms: "bitmaps?(?: heap| index)?(?: scans?)?",
+    meaning:
+      "A scan that first marks the rows that an index names, and then reads their pages in the table's order, each once.",
+  },
+  "B-tree": { forms: "B-trees?", meaning: "The usual kind of index. It keeps its keys sorted." },
   "Bloom filter": {
     forms: "Bloom filters?",
     meaning:
@@ -99,6 +105,10 @@ export const GLOSSARY = {
     forms: "functional dependenc(?:y|ies)|determines",
     meaning: "One column determines another if rows that agree on the first always agree on the second.",
   },
+  Gather: {
+    forms: "Gather(?: Merge)?",
+    meaning: "Starts parallel workers, and collects their rows. Gather Merge keeps the rows in order.",
+  },
   greedy: {
     forms: "greedy",
     meaning: "A quick search that always makes the join that looks best now, and never goes back.",
@@ -124,6 +134,10 @@ export const GLOSSARY = {
     meaning:
       "A join condition that needs several tables to have been joined on one side before it can be used.",
   },
+  "index-only scan": {
+    forms: "index[- ]only scans?",
+    meaning: "A scan of an index that holds every column that the query needs, so the table is not read.",
+  },
   "interesting order": {
     forms: "interesting orders?",
     meaning: "An order of rows that a later join, GROUP BY or ORDER BY could use, and so spare a sort.",
@@ -145,6 +159,11 @@ export const GLOSSARY = {
   memo: {
     forms: "memo",
     meaning: "The search's notebook. For each set of tables it holds the cheapest plan found so far.",
+  },
+  Memoize: {
+    forms: "Memoize",
+    meaning:
+      "A cache inside a loop. It keeps the rows for each key, so a key that comes again costs nothing.",
   },
   "merge join": {
     forms: "merge joins?",
@@ -219,6 +238,10 @@ export const GLOSSARY = {
   selectivity: {
     forms: "selectivit(?:y|ies)",
     meaning: "The share of rows that a condition keeps. 0.01 is one row in a hundred.",
+  },
+  "sequential scan": {
+    forms: "seq(?:uential)? scans?",
+    meaning: "Reads a whole table from its first page to its last.",
   },
   "semi join": {
     forms: "semi[- ]joins?",

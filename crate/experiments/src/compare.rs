@@ -38,6 +38,7 @@ pub struct Comparison {
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct Compared {
     pub plan: PlanNode,
     /// The operators that the other plan lacks.
@@ -46,6 +47,8 @@ pub struct Compared {
     pub tree: Option<String>,
     /// Of that block's joins or, under PostgreSQL's costs, of the whole plan.
     pub cost: Option<f64>,
+    /// Under PostgreSQL's costs, what its planner would do in this query and ours does not.
+    pub not_modelled: Option<Vec<String>>,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -134,6 +137,7 @@ fn compared(run: &Run, other: &Run) -> Compared {
         different,
         tree: searched.map(|searched| run.searches().running_text(searched, run.plan())),
         cost: run.cost(),
+        not_modelled: run.whole_plan().ok().map(|_| run.gaps()),
     }
 }
 

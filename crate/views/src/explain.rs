@@ -17,6 +17,8 @@ use crate::plan_tree::{PlanDetail, PlanNode};
 #[serde(rename_all = "camelCase")]
 pub struct ExplainView {
     pub root: PlanNode,
+    /// The operator that adds most to the costs of its inputs.
+    pub dearest: NodeId,
     /// What PostgreSQL's planner would do in this query and ours does not. With any, its plan may be another.
     pub not_modelled: Vec<String>,
 }
@@ -24,9 +26,12 @@ pub struct ExplainView {
 /// `None` unless the cost model has chosen every operator.
 pub fn explained(run: &Run) -> Option<ExplainView> {
     let root = &run.findings().whole_plan()?.root;
-    let mut ids = numbered(root).into_iter().map(|(id, _)| id);
+    let nodes = numbered(root);
+    let own_cost = |node: &Node| node.cost.total - node.children.iter().map(|it| it.cost.total).sum::<f64>();
+    let (dearest, _) = nodes.iter().max_by(|a, b| own_cost(a.1).total_cmp(&own_cost(b.1)))?;
     Some(ExplainView {
-        root: drawn(root, root, run, &mut ids),
+        root: drawn(root, root, run, &mut nodes.iter().map(|(id, _)| *id)),
+        dearest: *dearest,
         not_modelled: run.gaps(),
     })
 }

@@ -1,5 +1,6 @@
 import type { Feature, View } from "../../registry";
 import { CompareView } from "./compare/Compare";
+import { WhyNotIndexView } from "./indexes/WhyNotIndex";
 import { PlanSpaceView } from "./join-order/PlanSpace";
 import { RaceView } from "./join-order/Race";
 import { WhyNotView } from "./join-order/WhyNot";
@@ -42,6 +43,13 @@ export default {
       alone: true,
     },
     experiment(11, "why-not", "Why not my plan?", "Cost a join tree of your own", WhyNotView),
+    experiment(
+      11,
+      "why-not-index",
+      "Why not my index?",
+      "Why PostgreSQL uses each index or does not",
+      WhyNotIndexView,
+    ),
     experiment(12, "race", "Race", "Every algorithm on this query", RaceView),
     experiment(13, "plan-space", "Plan space", "What all the other plans cost", PlanSpaceView),
     experiment(

@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import type { ExportFormat } from "../../generated";
 import { useRun, useSession } from "../../state/hooks";
+import { costsAsPostgres } from "../../state/settings";
 import { CopyButton } from "../../ui/CopyButton";
 import { Button } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
@@ -20,6 +21,17 @@ const FORMATS: Record<ExportFormat, { label: string; file: string; note: string 
     label: "Hints",
     file: "hinted.sql",
     note: "The order, sides and methods of the plan's joins, for the pg_hint_plan extension.",
+  },
+  advice: {
+    label: "Advice",
+    file: "advised.sql",
+    note: "The plan's order, methods and scans, for pg_plan_advice in PostgreSQL 19.",
+  },
+  "explain-text": { label: "EXPLAIN", file: "explain.txt", note: "The plan, as PostgreSQL prints it." },
+  "explain-json": {
+    label: "EXPLAIN JSON",
+    file: "explain.json",
+    note: "The same in PostgreSQL's JSON, which tools such as pev2 read.",
   },
   statistics: {
     label: "Statistics",
@@ -41,6 +53,8 @@ const OPTIONS = Object.entries(FORMATS).map(([value, { label }]) => ({
   label,
 }));
 
+const OF_POSTGRES: ExportFormat[] = ["advice", "explain-text", "explain-json"];
+
 export function ExportDialog({ onClose }: { onClose: () => void }) {
   const [format, setFormat] = useState<ExportFormat>("sql");
   const session = useSession();
@@ -49,11 +63,12 @@ export function ExportDialog({ onClose }: { onClose: () => void }) {
   // The last answer stays while the next is made, and may be of another plan or format.
   const text = pending || session.busy.value ? "" : value;
   const isShown = !isRefused && !error;
+  const options = OPTIONS.filter(({ value }) => costsAsPostgres(session) || !OF_POSTGRES.includes(value));
   const { file, note } = FORMATS[format];
   return (
     <Dialog title="Take it to your database" size="wide" onClose={onClose}>
       <div class="stack findings">
-        <Tabs label="Format" options={OPTIONS} value={format} onChange={setFormat} />
+        <Tabs label="Format" options={options} value={format} onChange={setFormat} />
         <div class="row">
           <p class="note grow">{note}</p>
           {isShown && <CopyButton text={text} />}

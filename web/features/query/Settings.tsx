@@ -19,12 +19,14 @@ const GROUPS: Record<string, string> = {
   estimate: "Estimating rows",
   search: "Searching for a join order",
   cost: "Costing a plan",
+  postgres: "PostgreSQL's planner",
   transfer: "Filters on join keys",
   dataset: "The dataset",
   run: "Running",
 };
 
-const groupOf = ({ key }: SettingInfo) => key.split(".")[0] ?? "";
+/** PostgreSQL's go by their own names, which have no dot. */
+const groupOf = ({ key }: SettingInfo) => /^(\w+)\./.exec(key)?.[1] ?? "postgres";
 const ofSettings = (changes: Change[]) => changes.filter(({ parameter }) => parameter.startsWith("setting("));
 
 function matches(setting: SettingInfo, search: string): boolean {
@@ -42,10 +44,12 @@ export function Settings() {
   const own = useComputed(() => session.scenario.value.settings).value;
   // A refused value must not take the list away, so that shows the others.
   const refused = ofSettings(malformed).map(({ label }) => label);
+  // A SET in the schema or before the query gives settings too.
+  const { dataset, schema, query } = session.planned.value?.scenario ?? {};
   const scenario = useMemo(() => {
     const settings = Object.entries(own ?? {}).filter(([key]) => !refused.includes(key));
-    return { version: 1, profile, settings: Object.fromEntries(settings) };
-  }, [profile, own, refused.join()]);
+    return { version: 1, dataset, schema, query, profile, settings: Object.fromEntries(settings) };
+  }, [dataset, schema, query, profile, own, refused.join()]);
   const { value: settings = [], error } = useEngine("settings", scenario);
   const shown = settings.filter((setting) => matches(setting, search));
   const groups = [...new Set([...Object.keys(GROUPS), ...shown.map(groupOf)])];

@@ -28,6 +28,15 @@ export function write(session: Session, source: Source, text: string): void {
   }, source);
 }
 
+/** Puts a statement, such as CREATE INDEX, on a line of its own just before the query. */
+export async function writeBeforeQuery(session: Session, statement: string): Promise<void> {
+  const { query = "" } = session.scenario.peek();
+  const at = (await session.engine.lastQuery(query))?.from ?? 0;
+  session.edit((draft) => {
+    if (draft.query === query) draft.query = `${query.slice(0, at)}${statement}\n${query.slice(at)}`;
+  });
+}
+
 /** Keeps what the user wrote. A query that came with the dataset goes with it, and so do the edits that were for it. */
 export function dropDataset(session: Session): void {
   const { schema, query, profile } = session.scenario.peek();

@@ -7,7 +7,7 @@ import type { GraphView, MemoEntry, MemoOrder, MemoTable, SearchView } from "../
 import { field } from "../../state/field";
 import { useField, useRun, useSession } from "../../state/hooks";
 import { useLinks } from "../../state/links";
-import { countsPages } from "../../state/settings";
+import { choosesMethods } from "../../state/settings";
 import { Card } from "../../ui/Card";
 import { Button } from "../../ui/controls";
 import { formatNumber, plural, type Role, roleClass } from "../../ui/format";
@@ -149,7 +149,7 @@ function Entries({ graph, search, table, onWindow }: EntriesProps) {
   const [rows, costs] = [shown.map(({ rows }) => Math.max(rows, 1)), shown.map(({ cost }) => cost)];
   const [rowsWidth, costWidth] = [useNumberWidth(rows, 52, widthOf), useNumberWidth(costs, 52, widthOf)];
   const othersWidth = Number.parseFloat(rowsWidth) + Number.parseFloat(costWidth) + VERDICT_WIDTH + PADDING;
-  const planWidth = roomForPlans(graph, width, countsPages(session));
+  const planWidth = roomForPlans(graph, width, choosesMethods(session));
   const showsPlans = planWidth > 0;
   // Names that have had to turn upwards stay so, since the numbers' columns only widen.
   const sets = layOutSets(aliases, width - othersWidth - planWidth - SCROLL_BAR);

@@ -1,17 +1,24 @@
 import { useState } from "preact/hooks";
 import * as v from "valibot";
 import { textWidth } from "../../draw/text";
-import type { CandidateView, Formula as FormulaView } from "../../generated";
+import type { CandidateView } from "../../generated";
 import { field } from "../../state/field";
 import { useField, useRun, useSession } from "../../state/hooks";
 import { useLinks } from "../../state/links";
+import { countsPages } from "../../state/settings";
 import { Card } from "../../ui/Card";
 import { Select } from "../../ui/controls";
-import { classes, formatRows, plural } from "../../ui/format";
+import { FormulaTable } from "../../ui/FormulaTable";
+import { classes } from "../../ui/format";
 import { Num } from "../../ui/Num";
 import { type Row, useNumberWidth, VirtualTable } from "../../ui/VirtualTable";
 
-const ROLES = { cheapest: "role-kept", keptForOrder: "role-subgraph", pruned: "muted" };
+const ROLES = {
+  cheapest: "role-kept",
+  keptForOrder: "role-subgraph",
+  kept: "role-subgraph",
+  pruned: "muted",
+};
 
 const natural = v.pipe(v.number(), v.integer(), v.minValue(0));
 /** With 0, the step's own. */
@@ -40,42 +47,13 @@ const remarkOn = ({ fate, set, order, reason }: CandidateView) =>
 export function Formula() {
   const { opened, open } = useOpened();
   const formula = useRun(typeof opened === "number" && "formula", useSession().step.value, opened ?? 0).value;
-  if (!formula)
-    return (
-      <Card title="Formula">
-        <p class="empty">Choose a plan to see how its cost adds up.</p>
-      </Card>
-    );
-
-  const { plan, rows, pages, terms, cost, sort } = formula;
-  const line = ({ purpose, arithmetic, cost, input }: FormulaView["terms"][number], key: number) => (
-    <tr key={key}>
-      <td>{purpose}</td>
-      <td class="right muted">{arithmetic.includes("×") && `${arithmetic} =`}</td>
-      <td class="right">
-        <Num value={cost} onClick={input === null ? undefined : () => open(input)} />
-      </td>
-    </tr>
-  );
   return (
-    <Card title="Formula" class="formula">
-      <p class="plan-subject">
-        <b>{plan}</b>
-      </p>
-      <table aria-label="Formula">
-        <tbody>
-          {terms.map(line)}
-          <tr class="total">
-            <td colSpan={2}>
-              cost of {formatRows(rows)} on {plural(pages, "page")}
-            </td>
-            <th class="right">
-              <Num value={cost} />
-            </th>
-          </tr>
-          {sort && line({ ...sort, purpose: `then ${sort.purpose}` }, terms.length)}
-        </tbody>
-      </table>
+    <Card title="Formula">
+      {formula ? (
+        <FormulaTable formula={formula} onOpen={open} />
+      ) : (
+        <p class="empty">Choose a plan to see how its cost adds up.</p>
+      )}
     </Card>
   );
 }
@@ -112,10 +90,7 @@ export function Passes() {
     };
   }
 
-  const passes = Array.from(
-    { length: listed.passes },
-    (_, index) => [index + 1, `pass ${index + 1}`] as const,
-  );
+  const passes = listed.subjects.map((subject, index) => [index + 1, `${index + 1}: ${subject}`] as const);
   const choice = (
     <Select
       class="small no-export"
@@ -127,14 +102,13 @@ export function Passes() {
   );
   const texts = listed.candidates.flatMap((candidate) => [candidate.plan, remarkOn(candidate)]);
   const textsWidth = Math.max(0, ...texts.map((text) => textWidth(text, 13)));
-  const subject = listed.pass === 1 ? "access paths" : `joins of ${listed.pass} tables`;
   return (
     <Card title="Passes" class="memo" actions={choice}>
       <VirtualTable
         label="Candidate plans"
         columns={[
-          { title: `pass ${listed.pass}: ${subject}` },
-          { title: "pages", right: true, width: costWidth, sticky: true },
+          { title: `pass ${listed.pass}: ${listed.subjects[listed.pass - 1]}` },
+          { title: countsPages(session) ? "pages" : "cost", right: true, width: costWidth, sticky: true },
         ]}
         count={listed.total}
         rowHeight={38}
@@ -144,6 +118,7 @@ export function Passes() {
         reveal={listed.current ?? undefined}
         onWindow={(...sight) => setSight(sight)}
       />
+      {listed.total === 0 && <p class="note">The search has not reached this pass yet.</p>}
       {!listed.complete && <p class="note">This search is so large that some pruned plans are not listed.</p>}
     </Card>
   );

@@ -1,6 +1,6 @@
 import type { Feature } from "../../registry";
 import type { Session } from "../../state/session";
-import { countsPages, ResolvedSettings } from "../../state/settings";
+import { choosesMethods, ResolvedSettings } from "../../state/settings";
 import { BestPlan } from "./BestPlan";
 import { CallStack, InsideDphyp } from "./Dphyp";
 import { ForkTree, Relations } from "./Fork";
@@ -37,7 +37,7 @@ export default {
       component: Formula,
       slots: { search: "below" },
       order: 5,
-      when: countsPages,
+      when: choosesMethods,
     },
     {
       id: "system-r",
@@ -45,7 +45,7 @@ export default {
       component: Passes,
       slots: { search: "side" },
       order: 5,
-      when: countsPages,
+      when: choosesMethods,
     },
     { id: "lattice", title: "Lattice", component: Lattice, slots: { search: "main" }, order: 20 },
     { id: "pairs", title: "Pairs", component: Pairs, slots: { search: "side" }, order: 30 },

@@ -3,11 +3,9 @@ import { capitalized } from "../../ui/format";
 import { DragNumber } from "../../ui/Num";
 import { useEditor } from "./editor";
 
-const COUNTS = /^(rows|distinct|pages|leaves|height)\(|^setting\(cost\.bufferPages\)/;
-
-export function dragStyle({ parameter, kind, log, value, limits: [min, max] }: Knob) {
-  const integer = COUNTS.test(parameter);
-  if (parameter.startsWith("height(")) return { min, max, integer, step: 1 };
+export function dragStyle({ kind, log, whole: integer, value, range, limits: [min, max] }: Knob) {
+  const isSmallCount = integer && !log && range[1] <= 25;
+  if (isSmallCount) return { min, max, integer, step: 1 };
   if (log || integer) return { min, max, integer };
   // A bound moves by about a hundredth of itself.
   const size = kind === "bound" ? 10 ** Math.max(0, Math.floor(Math.log10(Math.abs(value) || 1)) - 2) : 0.01;

@@ -69,9 +69,11 @@ export function Storage() {
   );
 }
 
-function Index({ index, edited }: { index: StoredIndex; edited: string }) {
+export function Index({ index, edited }: { index: StoredIndex; edited: string }) {
   const editor = useEditor();
   const { name, columns, height, leaves, clustered } = index;
+  // PostgreSQL measures how nearly it is.
+  const isClustered = clustered.value >= 0.5;
   return (
     <div class="stored-index">
       <Belief knob={leaves} unit="leaves" edited={edited}>
@@ -84,8 +86,8 @@ function Index({ index, edited }: { index: StoredIndex; edited: string }) {
           <input
             type="checkbox"
             aria-label={clustered.label}
-            checked={clustered.value === 1}
-            onChange={() => editor.set({ parameter: clustered.parameter, value: 1 - clustered.value })}
+            checked={isClustered}
+            onChange={() => editor.set({ parameter: clustered.parameter, value: Number(!isClustered) })}
           />
           <span class="muted">clustered</span>
         </label>

@@ -1,5 +1,6 @@
 import type { Feature } from "../../registry";
-import { countsPages } from "../../state/settings";
+import { costsAsPostgres, countsPages } from "../../state/settings";
+import { Costs } from "./Costs";
 import { EditsBadge } from "./Edits";
 import { Statistics } from "./Statistics";
 import { Storage } from "./Storage";
@@ -24,5 +25,6 @@ export default {
       order: 31,
       when: countsPages,
     },
+    { id: "costs", title: "Costs", component: Costs, pane: true, order: 31, when: costsAsPostgres },
   ],
 } satisfies Feature;

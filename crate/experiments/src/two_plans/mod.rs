@@ -34,6 +34,7 @@ pub struct TwoPlansRequest {
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct TwoPlans {
     pub knob: Knob,
     pub question: Question,
@@ -43,6 +44,8 @@ pub struct TwoPlans {
     /// The tables that both plans go on to join alike, which are left out.
     pub later: usize,
     pub caption: Caption,
+    /// Under PostgreSQL's costs, what its planner would do in this query and ours does not.
+    pub not_modelled: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -68,6 +71,7 @@ impl TwoPlans {
             sides: Vec::new(),
             later: 0,
             caption: sentence::no_choice(run),
+            not_modelled: run.gaps(),
         };
         if !has_choice(run) {
             return Ok(report);

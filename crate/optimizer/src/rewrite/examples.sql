@@ -22,6 +22,10 @@ SELECT name, (SELECT max(total) FROM orders o WHERE o.user_id = u.id) AS largest
 SELECT u.name, latest.id FROM users u, LATERAL (SELECT o.id FROM orders o WHERE o.user_id = u.id ORDER BY o.placed DESC LIMIT 2) latest
 SELECT u.name, mine.id FROM users u, LATERAL (SELECT o.id FROM orders o WHERE o.user_id = u.id) mine
 
+-- decorrelate keep_subplan passes.rewrites=postgres
+SELECT name, (SELECT sum(qty) FROM orders o WHERE o.user_id = u.id) AS bought FROM users u
+SELECT name FROM users u WHERE EXISTS (SELECT 1 FROM orders o WHERE o.user_id = u.id)
+
 -- decorrelate independent
 SELECT name, (SELECT sum(qty) FROM orders o WHERE o.user_id = u.id) AS bought FROM users u
 SELECT name FROM users u WHERE NOT EXISTS (SELECT 1 FROM orders o WHERE o.user_id = u.id)
@@ -297,6 +301,10 @@ SELECT o.status, sum(i.price) FROM orders o JOIN items i ON i.order_id = o.id GR
 -- join_elimination unused_outer_join
 SELECT o.total FROM orders o LEFT JOIN users u ON u.id = o.user_id
 SELECT u.name FROM users u LEFT JOIN orders o ON u.id = o.user_id
+
+-- join_elimination unique_semi_join passes.rewrites=postgres
+SELECT total FROM orders o WHERE user_id IN (SELECT id FROM users WHERE city = 'Oslo')
+SELECT name FROM users u WHERE id IN (SELECT user_id FROM orders WHERE qty = 5)
 
 -- join_elimination foreign_key_join
 SELECT o.total FROM orders o JOIN users u ON u.id = o.user_id

@@ -1,5 +1,6 @@
 //! The memo and the best plan as of a step.
 
+use optimizer::join_order::tree_text;
 use search::{JoinTree, LoggedPair};
 
 use super::graph::{aliases, positions};
@@ -86,6 +87,7 @@ impl SearchTrace {
             verdict,
             dropped,
             best_text: best.map_or(String::new(), |tree| plan_text(self.searched(), tree)),
+            best_order: best.map_or(String::new(), |tree| tree_text(self.block(), tree)),
             complete: best.is_some_and(|tree| tree.set == self.block().all()),
             best: best.map(|tree| self.namer().tree(tree)),
         }

@@ -149,6 +149,8 @@ pub struct SearchView {
     /// The best plan for all relations or, until there is one, for the set last worked on.
     pub best: Option<JoinNode>,
     pub best_text: String,
+    /// Its joins without their methods, as `search.tree` reads them.
+    pub best_order: String,
     /// Whether `best` joins all relations.
     pub complete: bool,
 }

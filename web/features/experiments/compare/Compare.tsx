@@ -17,6 +17,7 @@ import { ExperimentFrame } from "../../../ui/ExperimentFrame";
 import { FileButton } from "../../../ui/FileButton";
 import { formatApart, formatNumber, plural } from "../../../ui/format";
 import { Table } from "../../../ui/Table";
+import { NotModelled } from "../../explain/NotModelled";
 import { PINNED, pinnedId, RIVAL, type Rival, useRivals } from "./rivals";
 
 export function CompareView() {
@@ -178,11 +179,12 @@ function Side({ title, cost, side, parting, onShow }: SideProps) {
     <section class="compare-side" aria-label={title}>
       <div class="row">
         <h3>{title}</h3>
-        <span class="muted grow">{cost && `joins cost ${cost}`}</span>
+        <span class="muted grow">{cost && `${side.notModelled ? "costs" : "joins cost"} ${cost}`}</span>
         <Button class="small no-export" disabled={!onShow} onClick={() => onShow?.(parting?.step)}>
           {parting ? `Go to step ${formatNumber(parting.step)}` : "Step through it"}
         </Button>
       </div>
+      <NotModelled gaps={side.notModelled} />
       <p>{parting && <Caption parts={parting.parts} />}</p>
       <div class="stack compare-plan">
         <Tree label={`Plan: ${title}`} root={root} maxScale={1.1} />

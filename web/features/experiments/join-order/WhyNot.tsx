@@ -100,7 +100,7 @@ export function WhyNotView() {
         <div class="stack grow why-not-picture">
           <div class="row">
             <h3 class="grow">The order to beat</h3>
-            <Button class="small no-export" onClick={() => setAttempt({ typed: chosen.bestText ?? "" })}>
+            <Button class="small no-export" onClick={() => setAttempt({ typed: chosen.bestOrder })}>
               Start from this order
             </Button>
           </div>

@@ -14,6 +14,7 @@ import {
   levelsOf,
   NOTE_TYPE,
   nameOf,
+  stepsOf,
   symbolOf,
   TITLE_TYPE,
 } from "./choice-layout";
@@ -136,6 +137,7 @@ function List({ side, role }: { side: Contender; role: Role | undefined }) {
     const toNode = (choice: Choice): TreeNode => ({
       id: idOf(choice),
       title: [choice.inputs.length === 0 ? nameOf(choice) : symbolOf(choice), choice.method].join(" ").trim(),
+      details: stepsOf(choice),
       rows: choice.rows,
       role: choice.differs ? (role ?? "changed") : null,
       link: { relations: choice.relations },

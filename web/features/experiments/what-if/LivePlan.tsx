@@ -1,6 +1,8 @@
 import { type Decorate, PlanTree } from "../../../draw/PlanTree";
 import { useRun, useSession } from "../../../state/hooks";
+import { costsAsPostgres } from "../../../state/settings";
 import { Card } from "../../../ui/Card";
+import { NotModelled } from "../../explain/NotModelled";
 
 /** Beside an experiment only the plan's shape matters, so a table stands for its scan and its filter. */
 const inOutline: Decorate = ({ op, alias }, { title, rows, children: [input] }) => {
@@ -13,14 +15,23 @@ const inOutline: Decorate = ({ op, alias }, { title, rows, children: [input] }) 
   };
 };
 
+const withoutDetails: Decorate = () => ({ details: [] });
+
 /** The plan that would run now, whatever step Explore was left at. */
 export function LivePlan() {
-  const stages = useSession().planned.value?.outline.stages;
-  const end = stages?.findLast(({ id, count }) => id !== "run" && count > 0);
-  const plan = useRun(end && "planAt", end?.last ?? 0).value;
+  const session = useSession();
+  const end = session.planned.value?.outline.stages.findLast(({ id, count }) => id !== "run" && count > 0);
+  const explained = useRun(costsAsPostgres(session) && "explainTree").value;
+  const plan = useRun(end && !explained && "planAt", end?.last ?? 0).value;
   return (
     <Card title="The plan now" hint="with estimated rows">
-      <PlanTree label="The plan now" root={plan?.root} decorate={inOutline} isOther />
+      <NotModelled gaps={explained?.notModelled} />
+      <PlanTree
+        label="The plan now"
+        root={(explained ?? plan)?.root}
+        decorate={explained ? withoutDetails : inOutline}
+        isOther
+      />
     </Card>
   );
 }

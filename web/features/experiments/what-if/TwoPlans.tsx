@@ -9,6 +9,7 @@ import { Card } from "../../../ui/Card";
 import { Button } from "../../../ui/controls";
 import { classes, formatNumber, plural } from "../../../ui/format";
 import { Problem } from "../../../ui/Problem";
+import { NotModelled } from "../../explain/NotModelled";
 import { Contenders } from "./Contenders";
 import { Counting, MovedControls, MovedNumber, OpenQuery } from "./controls";
 import { FlipSlider } from "./FlipSlider";
@@ -57,6 +58,7 @@ export function TwoPlans({ plain = false, beside }: TwoPlansProps) {
         {before && <div class="two-plans-beside">{before}</div>}
         <div class={classes("two-plans-pictures", stale)}>
           {report && hasChoice && <Contenders sides={report.sides} />}
+          <NotModelled gaps={report?.notModelled} />
           {report && report.later > 0 && (
             <p class="note">Both plans then join {plural(report.later, "more table")} alike.</p>
           )}

@@ -33,6 +33,9 @@ export const nameOf = ({ relations }: Choice) => formatNames(relations, 10);
 
 export const symbolOf = ({ kind, symbol }: Choice) => (kind === "grouping" ? "group:" : symbol);
 
+/** What follows is worth its room only where the plans differ. */
+export const stepsOf = ({ then, differs }: Choice) => (differs ? then.map((step) => `then ${step}`) : []);
+
 function toBox(choice: Choice, isRoot: boolean): ChoiceBox {
   const { inputs, method, differs } = choice;
   const rows = formatRows(choice.rows);
@@ -43,7 +46,7 @@ function toBox(choice: Choice, isRoot: boolean): ChoiceBox {
 
   const isTable = inputs.length === 0;
   const title = isTable ? nameOf(choice) : `${symbolOf(choice)} ${rows}`;
-  const notes = [...(isTable ? [rows] : []), ...(method ? [method] : [])];
+  const notes = [...(isTable ? [rows] : []), ...(method ? [method] : []), ...stepsOf(choice)];
   const widths = [
     isTable ? textWidth(title, TITLE_TYPE, true) : numberWidth(title, TITLE_TYPE, true),
     isTable ? numberWidth(`4${USUAL_ROWS}`, NOTE_TYPE) : numberWidth(`⋈ ${USUAL_ROWS}`, TITLE_TYPE, true),
