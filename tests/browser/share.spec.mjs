@@ -152,8 +152,10 @@ test("a link to files names those that it needs, and they load with the sender's
 test("the address and a saved talk name the files too", async ({ page, context }) => {
   await open(page);
   await load(page, { "t.csv": "a\n1\n" });
+  const named = () => page.evaluate(() => history.state.moment.scenario.files?.[0].name);
+  await expect.poll(named).toBe("t.csv");
   await click(dialog(page), "Close");
-  await expect.poll(() => page.evaluate(() => history.state.moment.scenario.files?.[0].name)).toBe("t.csv");
+  expect(await named()).toBe("t.csv");
   await click(page, "Present");
   await click(page, "Bookmark this moment");
   await expect(page.getByRole("note")).toContainText("Send t.csv with it");

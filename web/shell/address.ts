@@ -27,6 +27,8 @@ export const hasAddress = () => Boolean(location.hash || history.state);
 export function followAddress(session: Session, { home, unnamed }: Defaults): void {
   /** The document that the browser's current entry stands for. */
   let [entered, turns] = [session.moment, session.history.turns.peek()];
+  /** The last one whose address was written. Its entry then also names its files. */
+  let addressed: Moment | undefined;
   let isReading = false;
   // In an iframe or a talk, the history is not ours to fill.
   const isOurs = () => !isReading && !session.bare.peek();
@@ -82,8 +84,9 @@ export function followAddress(session: Session, { home, unnamed }: Defaults): vo
     const named = await momentWithNeeds(moment);
     // An address gets copied and sent. The entry holds the rest.
     const fragment = await toFragment(toSend(named, { views }));
-    if (isOurs() && moment === entered)
-      history.replaceState({ moment: named }, "", fragment.length <= MAX_LINK_LENGTH ? fragment : "#");
+    if (!isOurs() || moment !== entered) return;
+    history.replaceState({ moment: named }, "", fragment.length <= MAX_LINK_LENGTH ? fragment : "#");
+    addressed = moment;
   }
 
   // The first screen keeps its short address until something changes.
@@ -96,7 +99,9 @@ export function followAddress(session: Session, { home, unnamed }: Defaults): vo
   }
   addEventListener("popstate", () => read(history.state));
   // A drag got its entry at its first move, and Back may come before the address is written.
-  addEventListener("pointerup", () => isOurs() && history.replaceState({ moment: entered }, ""));
+  addEventListener("pointerup", () => {
+    if (isOurs() && entered !== addressed) history.replaceState({ moment: entered }, "");
+  });
   addEventListener("pagehide", () => isOurs() && keepForReload(session));
 
   session.watch(() => {
