@@ -27,8 +27,11 @@ pub struct ExplainView {
 pub fn explained(run: &Run) -> Option<ExplainView> {
     let root = &run.findings().whole_plan()?.root;
     let nodes = numbered(root);
-    let own_cost = |node: &Node| node.cost.total - node.children.iter().map(|it| it.cost.total).sum::<f64>();
-    let (dearest, _) = nodes.iter().max_by(|a, b| own_cost(a.1).total_cmp(&own_cost(b.1)))?;
+    let own_cost =
+        |node: &Node| node.cost.total - node.children.iter().map(|it| it.cost.total).sum::<f64>();
+    let (dearest, _) = nodes
+        .iter()
+        .max_by(|a, b| own_cost(a.1).total_cmp(&own_cost(b.1)))?;
     Some(ExplainView {
         root: drawn(root, root, run, &mut nodes.iter().map(|(id, _)| *id)),
         dearest: *dearest,

@@ -11,7 +11,7 @@ mod wins;
 use std::collections::VecDeque;
 
 use plan::{Caption, Name};
-use views::statistics::Knob;
+use views::statistics::{Knob, KnobKind};
 
 pub use self::additions::Addition;
 use self::additions::Candidate;
@@ -225,7 +225,7 @@ impl Tabular for IndexReport {
             } = index;
             text += &format!("\n{name} on {table} {definition}\n  {verdict}\n");
             for win in index.wins_in_words() {
-                text += &format!("  It wins once {win}.\n");
+                text += &format!("  It wins with {win}.\n");
             }
         }
         for Addition {
@@ -250,17 +250,14 @@ impl Tabular for IndexReport {
 impl IndexVerdict {
     fn wins_in_words(&self) -> Vec<String> {
         let words = |Win { knob, value }: &Win| {
-            let way = if *value < knob.value {
-                "falls"
+            let way = if *value < knob.value { "down" } else { "up" };
+            let article = if knob.kind == KnobKind::Setting {
+                ""
             } else {
-                "rises"
+                "the "
             };
-            format!(
-                "the {} {way} from {} to {}",
-                knob.label,
-                number(knob.value),
-                number(*value)
-            )
+            let [value, now] = [*value, knob.value].map(number);
+            format!("{article}{} at {value}, {way} from {now}", knob.label)
         };
         self.wins.iter().map(words).collect()
     }

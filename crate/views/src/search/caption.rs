@@ -378,6 +378,7 @@ impl SearchTrace {
             let all = self.block().aliases(tree.set).map(ToString::to_string);
             let subject = match tree.set.len() {
                 1 => self.block().list(tree.set),
+                2 => "both tables".into(),
                 size => format!("all {size} tables"),
             };
             caption

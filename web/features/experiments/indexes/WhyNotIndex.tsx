@@ -110,15 +110,14 @@ function Verdict({ index, isFinal }: { index: IndexVerdict; isFinal: boolean }) 
 
 function WinLine({ win: { knob, value } }: { win: Win }) {
   const editor = useEditor();
-  const way = value < knob.value ? "falls" : "rises";
+  const way = value < knob.value ? "down" : "up";
   return (
     <li>
-      It wins once {knob.kind === "setting" ? knob.label : `the ${knob.label}`} {way} from{" "}
-      {formatNumber(knob.value)} to{" "}
+      It wins with {knob.kind === "setting" ? knob.label : `the ${knob.label}`} at{" "}
       <Button class="link" title="Try it" onClick={() => editor.set({ parameter: knob.parameter, value })}>
         {formatNumber(value)}
       </Button>
-      .
+      , {way} from {formatNumber(knob.value)}.
     </li>
   );
 }

@@ -22,6 +22,8 @@ pub fn narrowest_range(cx: &PlanEstimator) -> f64 {
 
 pub fn range(cx: &PlanEstimator, column: &Column, bound: Bound) -> Option<Figure> {
     let statistics = readable(cx, column)?;
+    let one_bucket = with_one_bucket(statistics);
+    let statistics = one_bucket.as_ref().unwrap_or(statistics);
     let Bound {
         comparison, value, ..
     } = bound;
@@ -43,6 +45,16 @@ pub fn range(cx: &PlanEstimator, column: &Column, bound: Bound) -> Option<Figure
         cx.figure(selectivity, arithmetic, &[common, other, share])
     };
     Some(figure.assuming("Values are spread evenly within a bucket."))
+}
+
+/// ANALYZE always leaves a histogram or common values. Where only the ends were stated, they make one bucket.
+fn with_one_bucket(statistics: &ColumnStatistics) -> Option<ColumnStatistics> {
+    let (min, max) = (statistics.min.as_ref()?, statistics.max.as_ref()?);
+    let has_only_ends = statistics.buckets() == 0 && statistics.common.is_empty() && min < max;
+    has_only_ends.then(|| ColumnStatistics {
+        histogram: vec![min.clone(), max.clone()],
+        ..statistics.clone()
+    })
 }
 
 /// The same as a bare number.
