@@ -25,6 +25,8 @@ const ANSWERS = {
   "system-r": ["The scan.", "Yes.", "No."],
   "build-side": ["No.", "orders"],
   "graph-patterns": ["At c, against them.", "No."],
+  "ignored-index": ["No, it reads", "No, it uses", "No."],
+  "nested-loop": ["Far fewer.", "No, it takes", "Yes."],
 };
 
 const lessons = readdirSync(new URL("../../lessons", import.meta.url)).map((file) =>

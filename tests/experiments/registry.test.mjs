@@ -32,9 +32,10 @@ const timeless = (report) =>
 for (const { name, description } of engine.experiments()) {
   test(`${name} gives one report by name, in slices and as a command`, () => {
     const [request, options = []] = REQUESTS[name] ?? [];
-    const run = engine.optimize(scenario);
+    const profile = name === "why-not-index" ? "postgres" : "default";
+    const run = engine.optimize({ ...scenario, profile });
     const report = run.experiment(name, request);
-    const printed = (format) => output([name, file, ...options, "--format", format]);
+    const printed = (format) => output([name, file, "--profile", profile, ...options, "--format", format]);
     assert.equal(timeless(JSON.parse(printed("json"))), timeless(report));
     assert.equal(printed("csv").split("\n")[0], run.experimentCsv(name, request).split("\n")[0]);
     assert.notEqual(printed("text"), "");

@@ -5,7 +5,7 @@ import { near } from "../support/runs.mjs";
 
 test("a graph is planned on its own numbers, whatever the profile", () => {
   for (const profile of ["textbook", "default", "duckdb", "postgres"])
-    near(plan(chain, {}, profile).explain().cost, 4100);
+    near(plan(chain, { "cost.model": "cout" }, profile).explain().cost, 4100);
   const names = {
     relations: { order: 10, 'a "b".c': 20 },
     edges: [{ between: ["order", 'a "b".c'], selectivity: 0.5 }],
@@ -53,13 +53,13 @@ test("the default profile falls back past its budget, and says why", () => {
 test("every algorithm steps through the same views", () => {
   const graph = planscope.generateGraph("random", 6);
   const { entries } = plan(graph).race();
-  assert.equal(entries.length, 11);
+  assert.equal(entries.length, 12);
   for (const { algorithm, cost, ratio } of entries) {
     const run = plan(graph, { "search.algorithm": algorithm });
     const steps = [...run.steps()];
     assert.equal(run.explain().cost, cost);
     assert.ok(
-      algorithm.startsWith("dp") ? Math.abs(ratio - 1) < 1e-9 : ratio > 1 - 1e-9 || algorithm === "written",
+      /^dp|levels/.test(algorithm) ? Math.abs(ratio - 1) < 1e-9 : ratio > 1 - 1e-9 || algorithm === "written",
     );
     assert.equal(steps.filter(({ kind }) => kind === "pair").length, run.explain().search.pairs);
     const best = new Map();

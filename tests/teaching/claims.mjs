@@ -377,4 +377,48 @@ export const CLAIMS = {
       'triangle.memo("ab", "bc").rows > triangle.memo("ab", "bc", "ca").rows',
     ],
   ],
+  "ignored-index": [
+    ["notes their pages in a bitmap", 'few.explained("Bitmap Index Scan on by_total").length = 1'],
+    ["about a hundred orders", (run) => near(30000 / run("many").knob("pages(orders)").value, 100, 1.3)],
+    [
+      "keeps the same share of the rows",
+      (run) => near(...["many", "recent"].map((name) => run(name).explainTree().root.rows), 1.01),
+    ],
+    [
+      "[the index scan]",
+      'recent.explained("^Index Scan using by_day").length = 1',
+      "recent.cost < many.cost",
+    ],
+    [
+      "Each line here moves one number",
+      (run) =>
+        run("many")
+          .whyNotIndex("by_total")
+          .indexes[0].wins.some(({ knob }) => knob.parameter === "setting(random_page_cost)"),
+    ],
+    ["the index cannot serve", 'lowered.whyNotIndex("by_email").indexes.0.standing = "unusable"'],
+    ["the cost falls", 'mended.explained("by_lower_email").length = 1', "mended.cost < lowered.cost"],
+  ],
+  "nested-loop": [
+    ["It puts them in a hash table", 'city.explained("^Hash$").0.children.0.alias = "shops"'],
+    ["statistics say so", 'city.explained("on shops").0.rows = city.ran("Filter.*city").0.actualRows'],
+    ["removes none of them", sameRows("city", "both")],
+    ["}} shop]", 'both.explained("on shops").0.rows = 1'],
+    [
+      "counts costs within 1% as equal",
+      (run) => near(run("both").explain().cost, run("hashed").explain().cost, 1.01),
+      'hashed.explained("Hash Join").length = 1',
+      'both.explained("Nested Loop").0.cost.0 < hashed.explained("Hash Join").0.cost.0',
+    ],
+    [
+      "can be the worst for a hundred",
+      "both.regret.regret > 20",
+      'both.ran("Filter.*city").0.actualRows = 100',
+    ],
+    [
+      "about as much as the loop",
+      (run) => near(run("told").explain().cost, run("both").explain().cost, 1.02),
+    ],
+    ["this one is true", 'told.explained("on shops").0.rows = 100'],
+  ],
 };

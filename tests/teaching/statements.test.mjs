@@ -119,8 +119,12 @@ test("the docs account for every optimizer of the installed DuckDB", async () =>
 });
 
 test("the scenarios that once misled give their right figures", needsShared, () => {
-  const regret = (name) =>
-    using(engine, readShared(`faults/teaching/${name}.json`), (run) => run.regret().regret);
+  function regret(name) {
+    const scenario = JSON.parse(readShared(`faults/teaching/${name}.json`));
+    // The figures count rows, where the postgres profile has its own costs.
+    scenario.settings = { ...scenario.settings, "cost.model": "cout" };
+    return using(engine, scenario, (run) => run.regret().regret);
+  }
   assert.deepEqual([regret("lesson13-flat"), regret("lesson13-histogram")], [3370 / 2481, 3777 / 2481]);
   assert.doesNotMatch(verdict(readShared("faults/teaching/no-order-is-cheaper.json")), /No order is cheaper/);
 });

@@ -36,6 +36,8 @@ pub struct Path {
     pub needs_leader: bool,
     /// It is a hash join in several batches.
     pub spills: bool,
+    /// It had lost when half its cost was known. The rest was worked out only to be shown.
+    pub lost_early: bool,
     /// For one run in one process, if the cost model tells paths apart by that.
     pub rows: f64,
     /// The bytes of one row, likewise.
@@ -98,6 +100,7 @@ impl Path {
             choice: 0,
             is_parallel: false,
             spills: false,
+            lost_early: false,
             ..*self
         }
     }

@@ -30,6 +30,8 @@ export async function openPeer(options) {
   await peer.exec(schema);
   await peer.exec("VACUUM ANALYZE");
   await peer.exec("SET max_parallel_workers_per_gather = 0; SET effective_cache_size = '4GB'");
+  // PGlite is PostgreSQL 19, and 18 does not group before a join.
+  await peer.exec("SET enable_eager_aggregate = off");
   return peer;
 }
 

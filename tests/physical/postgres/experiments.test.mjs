@@ -20,12 +20,7 @@ const planAt = (base, parameter, value) =>
   using(engine, engine.edited(base, [{ parameter, value }]), (run) => ourPlan(run));
 
 const SWEEPS = [
-  [
-    "SELECT * FROM loans WHERE days < 20",
-    "setting(random_page_cost)",
-    /index loans_days/,
-    /bitmap|full scan/,
-  ],
+  ["SELECT * FROM loans WHERE days < 20", "setting(random_page_cost)", /index loans_days/, /^loans$|bitmap/],
   [`SELECT * ${JOIN} WHERE r.town = 3`, "selectivity(readers.town)", /nested loop/, /hash join/],
   ["SELECT id, max(note) FROM loans GROUP BY note, id + 0, id ORDER BY 2", "setting(work_mem)", /./, /./],
   [
@@ -125,4 +120,18 @@ test("its plans give the rows of the default profile's, also after each pass, an
     const { best } = run.regret();
     assert.equal(best.root.truth, 9 * 25);
   });
+});
+
+test("stated ends and a stated correlation stand in for the statistics that ANALYZE would find", () => {
+  const rowsWith = (correlations) => {
+    const columns = { x: { distinct: 1e6, min: 0, max: 1000 }, y: { distinct: 10 } };
+    const stated = {
+      ...scenario("SELECT * FROM t WHERE x > 800 AND y = 1"),
+      schema: "CREATE TABLE t (x FLOAT, y INT)",
+      statistics: { t: { rows: 1e6, columns, correlations } },
+    };
+    return using(engine, stated, ourPlan)["Plan Rows"];
+  };
+  near(rowsWith([]), 1e6 * 0.2 * 0.1, { tolerance: 0.001 });
+  near(rowsWith([{ columns: ["x", "y"], strength: 1 }]), 1e6 * 0.1, { tolerance: 0.001 });
 });

@@ -32,6 +32,11 @@ test("EXPLAIN's text is PostgreSQL's, line for line but for its numbers", async 
   }
 });
 
+test("an operator that hands on no column has the width 0", () => {
+  const text = using(engine, scenario("SELECT count(*) FROM books"), (run) => run.exportAs("explain-text"));
+  assert.match(text, /rows=1000 width=0\)/);
+});
+
 test("both forms of EXPLAIN are read back as the same plan", () => {
   for (const query of QUERIES)
     using(engine, scenario(query), (run) => {

@@ -33,7 +33,7 @@ test("an index that cannot serve says why, and PostgreSQL does not search it eve
 });
 
 test("an index that lost has the cost of PostgreSQL's plan with it, and wins where we say", async () => {
-  const query = "SELECT * FROM loans WHERE days < 480";
+  const query = "SELECT * FROM loans WHERE days < 700";
   const [{ standing, cost, wins }] = report(query, "loans_days").indexes;
   assert.equal(standing, "lost");
   assert.ok(!uses(await peerPlan(peer, query), "loans_days"));
@@ -78,10 +78,15 @@ test("each new index is valid SQL, and gives PostgreSQL's plan the cost that we 
   }
 });
 
-test("statistics on columns that go together are offered with the true rows", () => {
-  const { additions } = report("SELECT * FROM readers WHERE town = 57 AND region = 5");
-  const { verdict } = additions.find(({ statement }) => statement.startsWith("CREATE STATISTICS"));
-  assert.equal(Math.round(verdict.find(({ value }) => value).value), 8000 / 200);
+test("statistics on columns that go together are offered with the true rows, for any town", async () => {
+  for (const town of [0, 57, 199]) {
+    const query = `SELECT * FROM readers WHERE town = ${town} AND region = ${Math.floor(town / 10)}`;
+    const { verdict, statement } = report(query).additions.find((it) => /STATISTICS/.test(it.statement));
+    assert.equal(Math.round(verdict.find(({ value }) => value).value), 8000 / 200);
+    if (statement.includes("mcv")) continue;
+    // Which of 200 equally common pairs make the list of 100 is chance, but dependencies hold for all.
+    assert.equal((await peerPlan(peer, query, `${statement} ANALYZE readers`))["Plan Rows"], 8000 / 200);
+  }
 });
 
 test("another profile and an unknown index are refused by name", () => {

@@ -1,6 +1,6 @@
 import type { Scenario } from "../../generated";
 
-/** It ignores one index that could serve it, cannot use another, and lacks a third. */
+/** Near a flip: it uses one index, ignores another that could serve it, and lacks a third. */
 export const postgresExample: Scenario = {
   version: 1,
   title: "PostgreSQL's planner",

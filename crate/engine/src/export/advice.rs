@@ -87,9 +87,7 @@ fn own_name(relation: &Plan, searched: &SearchedBlock, run: &Run) -> Option<Stri
         Op::Scan(scan) if scan.alias == scan.table.name => {
             Some(scan.table.full_name.name.to_string())
         }
-        Op::Scan(scan) => {
-            written_alias(relation, scan, run.text()).or(Some(scan.alias.to_lowercase()))
-        }
+        Op::Scan(scan) => written_alias(relation, scan, run.text()),
         Op::BufferScan(scan) => Some(scan.alias.to_lowercase()),
         _ => {
             let planned = searched.layout.level.subqueries.get(&relation.id)?;

@@ -16,6 +16,9 @@ const TOLERATED_ERROR: f64 = 2.0;
 pub struct ExtendedStatistics {
     pub alias: Name,
     pub statement: String,
+    /// The same with no list of common values. Given a list, PostgreSQL ignores the dependencies even for
+    /// values that are not on it.
+    pub dependencies_only: String,
     /// The statement with its reason and an ANALYZE.
     script: String,
 }
@@ -89,8 +92,8 @@ fn advise(
     let (independent, name, columns) =
         (printed(independent), identifier(&name), columns.join(", "));
     let table = table_name(&scan.table, run.database().catalog());
-    let statement =
-        format!("CREATE STATISTICS {name} (dependencies, mcv) ON {columns} FROM {table};");
+    let create = |kinds| format!("CREATE STATISTICS {name} ({kinds}) ON {columns} FROM {table};");
+    let statement = create("dependencies, mcv");
     Some(ExtendedStatistics {
         alias: scan.alias.clone(),
         script: format!(
@@ -98,5 +101,6 @@ fn advise(
              {statement}\nANALYZE {table};\n"
         ),
         statement,
+        dependencies_only: create("dependencies"),
     })
 }

@@ -25,6 +25,8 @@ pub struct Addition {
 
 pub struct Candidate {
     pub statement: String,
+    /// What to try if that changes nothing.
+    second_try: Option<String>,
     table: TableId,
     alias: Name,
 }
@@ -42,11 +44,13 @@ pub fn candidates(run: &Run) -> Result<Vec<Candidate>> {
             )
         };
         let own = statistics.iter().filter(|it| it.alias == scan.alias);
-        let indexes = key_lists(usage, run).into_iter().map(create);
-        for statement in indexes.chain(own.map(|it| it.statement.clone())) {
+        let own = own.map(|it| (it.statement.clone(), Some(it.dependencies_only.clone())));
+        let indexes = key_lists(usage, run).into_iter();
+        for (statement, second_try) in indexes.map(|keys| (create(keys), None)).chain(own) {
             if all.iter().all(|known| known.statement != statement) {
                 all.push(Candidate {
                     statement,
+                    second_try,
                     table: scan.table.id,
                     alias: scan.alias.clone(),
                 });
@@ -134,7 +138,14 @@ fn is_immutable(key: &Expr) -> bool {
 impl Candidate {
     /// `None` if it would change nothing worth having.
     pub fn tried(&self, run: &Run) -> Result<Option<Addition>> {
-        let after = run.after(&self.statement)?;
+        match (self.outcome_of(&self.statement, run)?, &self.second_try) {
+            (None, Some(statement)) => self.outcome_of(statement, run),
+            (outcome, _) => Ok(outcome),
+        }
+    }
+
+    fn outcome_of(&self, statement: &str, run: &Run) -> Result<Option<Addition>> {
+        let after = run.after(statement)?;
         let tables = [run, &after].map(|it| it.database().catalog().table_by_id(self.table));
         let [Some(old), Some(new)] = tables else {
             return Ok(None);
@@ -166,7 +177,7 @@ impl Candidate {
                 .text(", and reckon the plan to cost ")
         };
         Ok(Some(Addition {
-            statement: self.statement.clone(),
+            statement: statement.into(),
             table: old.name.clone(),
             cost,
             verdict: verdict.then(instead_of(cost, present)).text("."),

@@ -80,17 +80,19 @@ fn named(name: &str) -> Result<&'static Slot> {
 }
 
 /// The named passes exchange places among themselves, and the others stay where they are. A pass with
-/// two slots may be named twice.
+/// two slots may be named twice. One that only other profiles run is passed over.
 fn ordered(usual: &[&'static Slot], names: &[String]) -> Result<Vec<&'static Slot>> {
     let mut positions = Vec::new();
     for name in names {
         let name = named(name)?.name;
         let is_free = |at: &usize| usual[*at].name == name && !positions.contains(at);
-        let Some(position) = (0..usual.len()).find(is_free) else {
+        let mentions = names.iter().filter(|it| it.eq_ignore_ascii_case(name));
+        if let Some(position) = (0..usual.len()).find(is_free) {
+            positions.push(position);
+        } else if mentions.count() > SLOTS.iter().filter(|slot| slot.name == name).count() {
             let message = format!("{name} is named more often than it runs");
             return Err(Error::input(message));
-        };
-        positions.push(position);
+        }
     }
     let mut places = positions.clone();
     places.sort_unstable();

@@ -44,6 +44,10 @@ fn exact_algorithms_find_the_cheapest_tree_and_heuristics_a_valid_one() {
                     assert_eq!(Some(outcome.tree.cost), left_deep)
                 }
                 _ if algorithm == LEFT_DEEP => assert_eq!(outcome.stop, StopReason::NoPlan),
+                // It also pairs sets that a hyperedge only touches, and such a cross product may pay.
+                _ if algorithm == LEVELS && edges.iter().any(|&(a, b)| (a | b).len() > 2) => {
+                    assert!(outcome.tree.cost <= best, "seed {seed}")
+                }
                 _ if algorithm.is_exhaustive() => {
                     assert_eq!((outcome.tree.cost, outcome.exact), (best, true))
                 }

@@ -5,7 +5,7 @@ import type { AliasTree, ExplainedOperator } from "../../../generated";
 
 export type Value = number | string | boolean;
 
-const operatorsOf = (operator: ExplainedOperator): ExplainedOperator[] => [
+const operatorsOf = <Operator extends { children: Operator[] }>(operator: Operator): Operator[] => [
   operator,
   ...operator.children.flatMap(operatorsOf),
 ];
@@ -29,6 +29,10 @@ const SHORTHANDS: Record<string, (run: Remote<Run>, ...args: string[]) => Promis
   work: async (run) => (await run.analyze()).work,
   operators: async (run, pattern = "") => matching((await run.explain()).plan, pattern),
   ran: async (run, pattern = "") => matching((await run.analyze()).plan, pattern),
+  async explained(run, pattern = "") {
+    const explained = await run.explainTree();
+    return explained && operatorsOf(explained.root).filter(({ title }) => new RegExp(pattern).test(title));
+  },
   async memo(run, ...aliases) {
     const entries = await run.memoAt(await lastStep(run));
     return aliases.length === 0

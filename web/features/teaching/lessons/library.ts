@@ -20,6 +20,7 @@ export const CHAPTERS: Record<string, string> = {
   estimates: "Guessing the rows",
   "eager-aggregation": "Joining fewer rows",
   "estimates-or-search": "Going further",
+  "ignored-index": "Inside PostgreSQL",
 };
 
 /** A built-in lesson's place in `LESSONS`, or else −1. */

@@ -90,7 +90,8 @@ impl<'a> Explainer<'a> {
         let Node {
             cost, rows, width, ..
         } = node;
-        let title = node.title(identifier);
+        // The sum of no columns' widths is -0.
+        let (title, width) = (node.title(identifier), width.abs());
         let _ = writeln!(
             text,
             "{title}  (cost={:.2}..{:.2} rows={rows:.0} width={width:.0})",

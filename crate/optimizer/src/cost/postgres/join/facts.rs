@@ -24,7 +24,7 @@ pub struct JoinFacts {
     pub ordered_sides: Vec<[RelSet; 2]>,
     /// The rows of a set inside a loop, by the set and its parameters. The first path to ask decides.
     pub looped_rows: RefCell<FxHashMap<(RelSet, RelSet), f64>>,
-    /// The path that is being priced has lost already, and must decide nothing for later ones.
+    /// The path that is being priced has lost already. It neither decides such figures nor depends on who did.
     pub is_tentative: Cell<bool>,
 }
 

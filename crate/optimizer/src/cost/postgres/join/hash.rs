@@ -222,11 +222,13 @@ impl Pairing<'_> {
     fn buckets(&self, equality: &Equality, count: f64) -> Buckets {
         let facts = &self.planner.joins;
         let known = &facts.clauses[equality.clause].buckets[equality.inner_position];
-        known.get().unwrap_or_else(|| {
-            let buckets = Buckets::of(self.planner.keys.of(equality.inner), count);
-            known.set((!facts.is_tentative.get()).then_some(buckets));
-            buckets
-        })
+        let own = || Buckets::of(self.planner.keys.of(equality.inner), count);
+        if facts.is_tentative.get() {
+            return own();
+        }
+        let buckets = known.get().unwrap_or_else(own);
+        known.set(Some(buckets));
+        buckets
     }
 
     /// Puts a Hash over the inner input. Returns the clauses that are its keys.

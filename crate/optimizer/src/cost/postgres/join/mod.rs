@@ -70,7 +70,9 @@ pub(super) fn price(
     inputs: [&Path; 2],
     bill: &mut Bill,
 ) {
+    planner.joins.is_tentative.set(path.lost_early);
     Pairing::new(planner, join, Form::of(path)).price(path, inputs, bill, |_| true);
+    planner.joins.is_tentative.set(false);
 }
 
 pub(super) fn describe(
@@ -193,7 +195,7 @@ impl Pairing<'_> {
             is_tentative.set(beaten_by.is_some());
             beaten_by.is_none() || offers.is_recording()
         });
-        is_tentative.set(false);
+        path.lost_early = is_tentative.replace(false);
         if !is_priced {
             return;
         }

@@ -273,7 +273,9 @@ impl<'a> Pairing<'a> {
             return self.rows;
         }
         let (facts, key) = (&self.planner.joins, (self.set, path.parameters));
-        if let Some(&rows) = facts.looped_rows.borrow().get(&key) {
+        if !facts.is_tentative.get()
+            && let Some(&rows) = facts.looped_rows.borrow().get(&key)
+        {
             return rows;
         }
         let pair = Pair {

@@ -37,7 +37,7 @@ pub struct Relation {
 pub enum Source {
     Table(Table),
     Partitioned(Partitioned),
-    Derived(Derived),
+    Derived(Box<Derived>),
 }
 
 impl Relation {
@@ -72,7 +72,7 @@ impl Relation {
             _ => {
                 let derived = Derived::new(setup, number, below, &filters, needed);
                 needs_leader |= derived.needs_leader_always();
-                Source::Derived(derived)
+                Source::Derived(Box::new(derived))
             }
         };
         Relation {

@@ -290,9 +290,9 @@ impl Appender<'_> {
             .iter()
             .filter_map(mixed)
             .any(|path| !path.is_partial());
-        let picks: [(&dyn Fn(&Kept) -> Option<Path>, bool); 2] =
-            [(&shared, true), (&mixed, is_parallel && has_whole)];
-        for (pick, _) in picks.into_iter().filter(|(_, is_tried)| *is_tried) {
+        let picks: [&dyn Fn(&Kept) -> _; 2] = [&shared, &mixed];
+        let tried = if is_parallel && has_whole { 2 } else { 1 };
+        for pick in picks.into_iter().take(tried) {
             let mut workers = self
                 .kept
                 .iter()
