@@ -49,6 +49,10 @@ pub struct Judged {
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct JudgedSet {
     pub relations: Vec<Name>,
+    /// Such as `nested loop`, where the cost model chooses one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub method: Option<String>,
     pub believed: f64,
     pub truth: f64,
     /// The q-error.
@@ -137,12 +141,16 @@ impl Regret {
             unmeasured.extend(sets.iter().map(|&set| what_if.aliases(set)));
         }
 
-        let named = named(&trees.clone().map(|tree| belief.decisions(tree)));
+        let plans = trees.clone().map(|tree| belief.decisions(tree));
+        let (named, choices) = (
+            named(&plans),
+            plans.map(|plan| Choice::as_searched(&plan.blocks[0])),
+        );
         let [chosen, best] = [0, 1].map(|side| Judged {
             plan: named[side].clone(),
             believed_cost: belief.cost(&trees[side]),
             true_cost: truth.cost(&trees[side]),
-            root: judge(&trees[side], &belief, &truth),
+            root: judge(&trees[side], &choices[side], &belief, &truth),
         });
         Ok(Regret {
             regret,
@@ -172,14 +180,18 @@ fn remark(run: &Run) -> Option<String> {
     ))
 }
 
-fn judge(tree: &JoinTree, belief: &JoinProblem, truth: &JoinProblem) -> JudgedSet {
+fn judge(tree: &JoinTree, choice: &Choice, belief: &JoinProblem, truth: &JoinProblem) -> JudgedSet {
     let (believed, rows) = (belief.rows(tree.set), truth.rows(tree.set));
     let inputs = match tree.inputs.as_deref() {
-        Some((left, right)) => vec![judge(left, belief, truth), judge(right, belief, truth)],
+        Some((left, right)) => vec![
+            judge(left, &choice.inputs[0], belief, truth),
+            judge(right, &choice.inputs[1], belief, truth),
+        ],
         None => Vec::new(),
     };
     JudgedSet {
         relations: belief.searched.block.aliases(tree.set).cloned().collect(),
+        method: choice.method.clone(),
         believed,
         truth: rows,
         error: q_error(believed, rows),

@@ -29,6 +29,7 @@ const SWEEPS = [
     /nested loop/,
     /hash join/,
   ],
+  ["SELECT * FROM loans WHERE fine > 9 ORDER BY note, book LIMIT 20", "rows(loans)", /Sort/, /Gather Merge/],
   ["SELECT count(*) FROM loans WHERE fine = 1", "rows(loans)", /^loans/, /Gather of 2 workers/],
 ];
 
@@ -44,6 +45,7 @@ test("at each value a sweep has the cost of the edited scenario's plan, and at e
       const [below, above] = [0.995, 1].map((share) => shape(planAt(base, parameter, value * share)));
       assert.notDeepEqual(below, above, `${query} at ${value}`);
     }
+    assert.equal(new Set(plans.map(({ description }) => description)).size, plans.length, query);
     assert.match(plans[points[0].best].description, first);
     assert.match(plans[points.at(-1).best].description, last);
   }

@@ -32,6 +32,13 @@ test("EXPLAIN's text is PostgreSQL's, line for line but for its numbers", async 
   }
 });
 
+test("a subquery that could fail is joined as PostgreSQL joins it", async () => {
+  const query =
+    "SELECT * FROM books WHERE shelf = 3 AND id IN (SELECT book FROM loans WHERE 1000 / (days + 1) = 5)";
+  const types = (plan) => nodesOf(plan).map((node) => node["Node Type"]);
+  assert.deepEqual(types(using(engine, scenario(query), ourPlan)), types(await peerPlan(peer, query)));
+});
+
 test("an operator that hands on no column has the width 0", () => {
   const text = using(engine, scenario("SELECT count(*) FROM books"), (run) => run.exportAs("explain-text"));
   assert.match(text, /rows=1000 width=0\)/);

@@ -33,7 +33,7 @@ test("an index that cannot serve says why, and PostgreSQL does not search it eve
 });
 
 test("an index that lost has the cost of PostgreSQL's plan with it, and wins where we say", async () => {
-  const query = "SELECT * FROM loans WHERE days < 700";
+  const query = "SELECT * FROM loans WHERE days < 550";
   const [{ standing, cost, wins }] = report(query, "loans_days").indexes;
   assert.equal(standing, "lost");
   assert.ok(!uses(await peerPlan(peer, query), "loans_days"));

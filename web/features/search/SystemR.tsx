@@ -5,7 +5,7 @@ import type { CandidateView } from "../../generated";
 import { field } from "../../state/field";
 import { useField, useRun, useSession } from "../../state/hooks";
 import { useLinks } from "../../state/links";
-import { countsPages } from "../../state/settings";
+import { costsAsPostgres, countsPages } from "../../state/settings";
 import { Card } from "../../ui/Card";
 import { Select } from "../../ui/controls";
 import { FormulaTable } from "../../ui/FormulaTable";
@@ -19,6 +19,9 @@ const ROLES = {
   kept: "role-subgraph",
   pruned: "muted",
 };
+
+/** What a line may lose (px) by breaking between words. */
+const LONG_WORD = 50;
 
 const natural = v.pipe(v.number(), v.integer(), v.minValue(0));
 /** With 0, the step's own. */
@@ -69,6 +72,8 @@ export function Passes() {
   const { opened, open } = useOpened();
   const costWidth = useNumberWidth(listed?.candidates.map(({ cost }) => cost) ?? [], 64);
   if (!listed) return <Card title="Passes" />;
+  // In EXPLAIN's words, a join takes two lines.
+  const wraps = costsAsPostgres(session) && listed.pass > 1;
 
   function toRow(candidate: CandidateView | undefined): Row | undefined {
     if (!candidate) return undefined;
@@ -81,7 +86,7 @@ export function Passes() {
       },
       cells: [
         <div key="plan" class="system-r-plan">
-          <div>{plan}</div>
+          <div class={classes(wraps && "wraps")}>{plan}</div>
           <div class="note">{remarkOn(candidate)}</div>
         </div>,
         // The click rises to the row; the button is for the keyboard.
@@ -100,8 +105,10 @@ export function Passes() {
       onChange={(chosen) => setPass(Number(chosen))}
     />
   );
-  const texts = listed.candidates.flatMap((candidate) => [candidate.plan, remarkOn(candidate)]);
-  const textsWidth = Math.max(0, ...texts.map((text) => textWidth(text, 13)));
+  const widths = listed.candidates.flatMap((candidate) => [
+    wraps ? textWidth(candidate.plan, 13) / 2 + LONG_WORD : textWidth(candidate.plan, 13),
+    textWidth(remarkOn(candidate), 12),
+  ]);
   return (
     <Card title="Passes" class="memo" actions={choice}>
       <VirtualTable
@@ -111,9 +118,9 @@ export function Passes() {
           { title: countsPages(session) ? "pages" : "cost", right: true, width: costWidth, sticky: true },
         ]}
         count={listed.total}
-        rowHeight={38}
+        rowHeight={wraps ? 54 : 38}
         headHeight={24}
-        minWidth={textsWidth + Number.parseFloat(costWidth) + 12}
+        minWidth={Math.max(0, ...widths) + Number.parseFloat(costWidth) + 12}
         row={(index) => toRow(listed.candidates[index - listed.first])}
         reveal={listed.current ?? undefined}
         onWindow={(...sight) => setSight(sight)}

@@ -77,7 +77,7 @@ impl Choice {
         .root()
     }
 
-    pub(super) fn as_searched(block: &BlockDecision) -> Choice {
+    pub(crate) fn as_searched(block: &BlockDecision) -> Choice {
         Builder {
             block,
             lookups: &[],

@@ -11,7 +11,7 @@ mod verify;
 
 use std::rc::Rc;
 
-use plan::{Caption, ColumnSet, PassOutcome, PassStep, Plan, Result, Stage, caption, clock};
+use plan::{Caption, ColumnSet, PassOutcome, PassStep, Plan, Result, Role, Stage, caption, clock};
 
 pub(crate) use self::features::Features;
 pub use self::recorder::{RecordedSearch, Recorder, Step};
@@ -147,12 +147,20 @@ fn run_pass(pass: &Scheduled, mut plan: Plan, cx: &mut Context) -> Result<Plan> 
         }
     }
     let journal = std::mem::take(&mut cx.journal);
+    let whole_plan = cx
+        .findings
+        .whole_plan()
+        .filter(|_| slot.name == "index_selection");
+    let whole_cost = whole_plan.map(|whole| whole.root.cost.total);
     cx.record(|| {
         Step::Pass(Rc::new(PassStep {
             name: slot.name,
             stage,
             outcome,
-            caption: summary(slot, outcome, &journal),
+            caption: match whole_cost {
+                Some(cost) => hand_over(slot, cost),
+                None => summary(slot, outcome, &journal),
+            },
             plan: plan.clone(),
         }))
     });
@@ -165,6 +173,15 @@ fn run_pass(pass: &Scheduled, mut plan: Plan, cx: &mut Context) -> Result<Plan> 
         plan: plan.clone(),
     });
     Ok(plan)
+}
+
+/// Where the search has chosen every operator, the pass that would choose them only passes the choice on.
+fn hand_over(slot: &Slot, cost: f64) -> Caption {
+    Caption::new("PostgreSQL's plan costs ")
+        .number_as(Role::Strong, cost)
+        .text(". The pass ")
+        .code(slot.name)
+        .text(" gives our executor the same joins and indexes.")
 }
 
 fn summary(slot: &Slot, outcome: PassOutcome, journal: &Journal) -> Caption {

@@ -5,8 +5,8 @@ use plan::{Error, Result, Stage};
 use super::{SLOTS, Slot};
 use crate::settings::{PassSettings, Rewrites};
 
-/// The passes that do what PostgreSQL's planner does, in its order. Those after the search are for the executor.
-const AS_POSTGRES: [&str; 15] = [
+/// The passes that do what PostgreSQL's planner does, in its order.
+const AS_POSTGRES: [&str; 11] = [
     "decorrelate",
     "expression_rewriter",
     "cte_inlining",
@@ -18,11 +18,9 @@ const AS_POSTGRES: [&str; 15] = [
     "join_elimination",
     "unused_columns",
     "join_order",
-    "decorrelate",
-    "column_lifetime",
-    "top_n",
-    "index_selection",
 ];
+/// These follow them and never move, since the first turns subplans into joins and the others rely on that.
+const FOR_THE_EXECUTOR: [&str; 4] = ["decorrelate", "column_lifetime", "top_n", "index_selection"];
 
 #[derive(Clone, Copy, Debug)]
 pub struct Scheduled {
@@ -49,12 +47,14 @@ pub fn schedule(settings: &PassSettings) -> Result<Vec<Scheduled>> {
         disabled.push(name);
     }
     let mut stage = Stage::Rewrite;
-    let usual: Vec<&Slot> = match settings.rewrites {
-        Rewrites::All => SLOTS.iter().collect(),
-        Rewrites::Postgres => AS_POSTGRES.into_iter().map(named).collect::<Result<_>>()?,
+    let all_named = |names: &[&str]| names.iter().copied().map(named).collect::<Result<Vec<_>>>();
+    let (usual, last) = match settings.rewrites {
+        Rewrites::All => (SLOTS.iter().collect(), Vec::new()),
+        Rewrites::Postgres => (all_named(&AS_POSTGRES)?, all_named(&FOR_THE_EXECUTOR)?),
     };
-    let slots =
+    let mut slots =
         ordered(&usual, &settings.order).map_err(|error| error.within("setting passes.order"))?;
+    slots.extend(last);
     let mut passes = Vec::with_capacity(slots.len());
     for slot in slots {
         if slot.name == "join_order" {
@@ -80,7 +80,7 @@ fn named(name: &str) -> Result<&'static Slot> {
 }
 
 /// The named passes exchange places among themselves, and the others stay where they are. A pass with
-/// two slots may be named twice. One that only other profiles run is passed over.
+/// two slots may be named twice. One that is not among `usual` is passed over.
 fn ordered(usual: &[&'static Slot], names: &[String]) -> Result<Vec<&'static Slot>> {
     let mut positions = Vec::new();
     for name in names {

@@ -1,7 +1,7 @@
 //! Why a path was kept or pruned, in words.
 
 use plan::caption::{apart, count};
-use search::{FUZZ, Fate, Path, Paths, Pruning};
+use search::{FUZZ, Fate, Inputs, Path, Paths, Pruning};
 
 use super::paths::CandidateFate;
 use super::trace::SearchTrace;
@@ -23,6 +23,11 @@ impl SearchTrace {
                 let reason = match paths.pruning() {
                     Pruning::Exact { .. } => format!("pruned by {cost}, {plan}"),
                     Pruning::Fuzzy { .. } => {
+                        // A join's inputs would make the line too long to read.
+                        let plan = match winner.inputs {
+                            Inputs::None => plan,
+                            _ => winner.name(),
+                        };
                         format!("{}: {plan} costs {cost}", why_pruned(path, winner))
                     }
                 };

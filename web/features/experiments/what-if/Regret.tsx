@@ -3,6 +3,7 @@ import { Tree, type TreeNode } from "../../../draw/Tree";
 import type { Judged, JudgedSet, Regret } from "../../../generated";
 import { useExperiment } from "../../../state/experiment";
 import { useRun, useSession } from "../../../state/hooks";
+import { costsAsPostgres } from "../../../state/settings";
 import { Button } from "../../../ui/controls";
 import { ExperimentFrame } from "../../../ui/ExperimentFrame";
 import { formatNumber, formatRowCount, formatRows } from "../../../ui/format";
@@ -17,12 +18,13 @@ const TITLE = "Belief against truth";
 /** An estimate that is wrong by this many times is marked, unless an input's error accounts for it. */
 const BAD_ERROR = 10;
 
-function toTreeNode({ relations, believed, truth, error, inputs }: JudgedSet): TreeNode {
+function toTreeNode({ relations, method, believed, truth, error, inputs }: JudgedSet): TreeNode {
   const [alias = "", second] = relations;
   const inherited = inputs.reduce((product, input) => product * input.error, 1);
   return {
     id: relations.join(),
-    title: second ? "⋈" : alias,
+    title: second ? `⋈ ${method ?? ""}`.trim() : alias,
+    details: method && !second ? [method] : undefined,
     note: error > 1.005 ? `believed ${formatRowCount(believed)}` : undefined,
     rows: truth,
     role: error / inherited >= BAD_ERROR ? "bad" : null,
@@ -134,12 +136,13 @@ function Correction({ result: { correction } }: { result: Regret }) {
 
 function Side({ title, judged }: { title: string; judged: Judged }) {
   const root = useMemo(() => toTreeNode(judged.root), [judged]);
+  const subject = costsAsPostgres(useSession()) ? "really costs" : "joins really cost";
   return (
     <section class="stack">
       <h3>
         {title}{" "}
         <span class="note">
-          joins really cost <Num value={judged.trueCost} />, believed <Num value={judged.believedCost} />
+          {subject} <Num value={judged.trueCost} />, believed <Num value={judged.believedCost} />
         </span>
       </h3>
       <Tree label={`${title}, with true rows`} root={root} />

@@ -109,6 +109,14 @@ impl Guards<'_, '_> {
             && is_subquery(plan)
         {
             let demand = self.demand(plan);
+            // PostgreSQL plans a subquery that it has pulled up as any other table.
+            let is_pulled_up = self.cx.rewrites_as_postgres()
+                && !self.cx.has_searched()
+                && matches!(join.kind, JoinKind::Mark(_))
+                && !join.dependent;
+            if is_pulled_up {
+                return (plan.clone(), demand);
+            }
             let guarded = self.subquery(plan, join, &demand);
             return (guarded.unwrap_or_else(|| plan.clone()), demand);
         }
