@@ -63,7 +63,7 @@ test("a pruned path says why it lost, and opens into its formula", async ({ page
   await goToStage(page, /^Search/);
   await view(page, "system-r").getByLabel("Pass", { exact: true }).selectOption("1");
   await view(page, "system-r")
-    .getByText("Index Scan c using customers_city", { exact: true })
+    .getByText("Bitmap Heap Scan c using customers_pkey", { exact: true })
     .first()
     .click();
   await expect(view(page, "system-r").locator(".selected")).toContainText("dearer, and in no useful order");

@@ -204,16 +204,6 @@ impl Node {
         self.children.iter().for_each(|child| child.walk(visit));
     }
 
-    /// Whether EXPLAIN would show the same operators for both, whatever their numbers.
-    pub fn has_shape_of(&self, other: &Node) -> bool {
-        let what = |it: &Node| (it.operator, it.join, it.workers, it.is_parallel);
-        let mut pairs = self.children.iter().zip(&other.children);
-        what(self) == what(other)
-            && (&self.alias, &self.index) == (&other.alias, &other.index)
-            && self.children.len() == other.children.len()
-            && pairs.all(|(own, other)| own.has_shape_of(other))
-    }
-
     /// Its children, without the subqueries that its expressions run.
     pub fn inputs(&self) -> impl Iterator<Item = &Node> {
         self.children.iter().filter(|child| child.subplan.is_none())

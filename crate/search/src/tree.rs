@@ -1,7 +1,7 @@
 //! Join trees: what a search returns, and what a user may propose.
 
 use plan::JoinMethod;
-use plan::physical::Node;
+use plan::physical::{Node, Operator};
 
 use crate::{Bill, Cardinalities, Coster, Hypergraph, Input, Join, Path, RelSet};
 
@@ -142,8 +142,10 @@ impl JoinTree {
     /// Whether the two are one plan. Which input is the outer one counts only if `by_sides`.
     pub fn is_same_plan(&self, other: &JoinTree, by_sides: bool) -> bool {
         let same = |a: &JoinTree, b: &JoinTree| a.is_same_plan(b, by_sides);
-        let is_alike = self.paths().count() == other.paths().count()
-            && self.paths().zip(other.paths()).all(|(a, b)| a.is_like(b));
+        let is_alike = match (&self.path, &other.path) {
+            (Some(a), Some(b)) => a.is_like(b) && self.shown_above().eq(other.shown_above()),
+            (a, b) => a.is_none() && b.is_none(),
+        };
         if self.set != other.set || !is_alike || self.sorts() != other.sorts() {
             return false;
         }
@@ -152,6 +154,12 @@ impl JoinTree {
             (Some((a, b)), Some((c, d))) => !by_sides && same(a, d) && same(b, c),
             _ => true,
         }
+    }
+
+    /// What EXPLAIN shows over its scan or join. The search can reach the same operators by several paths.
+    fn shown_above(&self) -> impl Iterator<Item = (Operator, u8)> {
+        let steps = self.above.iter().filter(|it| !it.operator.is_routine());
+        steps.map(|it| (it.operator, it.workers))
     }
 
     /// Whether this join sorts its left input, and its right.

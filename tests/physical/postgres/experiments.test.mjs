@@ -124,6 +124,17 @@ test("its plans give the rows of the default profile's, also after each pass, an
   });
 });
 
+test("a subplan may give the value that another looks for", () => {
+  // Shelves run from 0 to 39, and 25 books stand on each.
+  const query = `SELECT count(*) FROM books b
+    WHERE (SELECT max(x.shelf) FROM books x WHERE x.id = b.id) NOT IN (SELECT id FROM books WHERE id <= 30)`;
+  assert.deepEqual(rowsOf(engine, scenario(query)), [[10 * 25]]);
+  assert.match(
+    using(engine, scenario(query), (run) => run.exportAs("explain-text")),
+    /books x/,
+  );
+});
+
 test("stated ends and a stated correlation stand in for the statistics that ANALYZE would find", () => {
   const rowsWith = (correlations) => {
     const columns = { x: { distinct: 1e6, min: 0, max: 1000 }, y: { distinct: 10 } };

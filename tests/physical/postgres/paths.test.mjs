@@ -67,10 +67,7 @@ test("each path says why it was kept or pruned", () => {
   const usual = reasons();
   assert.deepEqual(usual("Seq Scan l"), ["cheapest"]);
   assert.deepEqual(usual("Index Scan l using loans_pkey"), ["kept: sorted on l.id"]);
-  assert.match(
-    usual("Index Scan l using loans_days")[0],
-    /^dearer, and in no useful order: Seq Scan l costs/,
-  );
+  assert.match(usual("Index Scan l using loans_days")[0], /^dearer, and in no useful order: Seq Scan costs/);
   assert.ok(
     usual("Index Scan l using loans_reader").some((reason) => /loop that takes keys from r/.test(reason)),
   );

@@ -107,7 +107,7 @@ export function Passes() {
   );
   const widths = listed.candidates.flatMap((candidate) => [
     wraps ? textWidth(candidate.plan, 13) / 2 + LONG_WORD : textWidth(candidate.plan, 13),
-    textWidth(remarkOn(candidate), 12),
+    textWidth(remarkOn(candidate), 13),
   ]);
   return (
     <Card title="Passes" class="memo" actions={choice}>

@@ -21,10 +21,6 @@ pub struct NamedPlan {
 }
 
 pub fn is_same_plan(a: &Decisions, b: &Decisions) -> bool {
-    // The search can reach one plan by several paths.
-    if let (Some(a), Some(b)) = (&a.whole_plan, &b.whole_plan) {
-        return a.root.has_shape_of(&b.root);
-    }
     let has_lookups_of = |a: &Decisions, b: &Decisions| {
         let mut taken = b.lookups.iter().filter(|lookup| lookup.is_taken);
         taken.all(|lookup| {

@@ -1,7 +1,7 @@
 //! Why a path was kept or pruned, in words.
 
 use plan::caption::{apart, count};
-use search::{FUZZ, Fate, Inputs, Path, Paths, Pruning};
+use search::{FUZZ, Fate, Path, Paths, Pruning};
 
 use super::paths::CandidateFate;
 use super::trace::SearchTrace;
@@ -19,16 +19,13 @@ impl SearchTrace {
             Fate::Pruned(by) => {
                 let winner = &paths.all()[by];
                 let [cost, _] = apart([winner.cost.total, path.cost.total]);
-                let plan = self.path_text(paths, by);
                 let reason = match paths.pruning() {
-                    Pruning::Exact { .. } => format!("pruned by {cost}, {plan}"),
+                    Pruning::Exact { .. } => {
+                        format!("pruned by {cost}, {}", self.path_text(paths, by))
+                    }
                     Pruning::Fuzzy { .. } => {
-                        // A join's inputs would make the line too long to read.
-                        let plan = match winner.inputs {
-                            Inputs::None => plan,
-                            _ => winner.name(),
-                        };
-                        format!("{}: {plan} costs {cost}", why_pruned(path, winner))
+                        let (why, name) = (why_pruned(path, winner), winner.name());
+                        format!("{why}: {name} costs {cost}")
                     }
                 };
                 (CandidateFate::Pruned, reason)
@@ -45,7 +42,7 @@ impl SearchTrace {
                 "parallel workers",
             );
             let order = order.map_or(String::new(), |order| format!(", sorted on {order}"));
-            format!("kept: one share of the work, for {workers}{order}")
+            format!("kept: a share for {workers}{order}")
         } else if !path.parameters.is_empty() {
             let outer = self.block().list(path.parameters);
             format!("kept: one round of a loop that takes keys from {outer}")

@@ -21,12 +21,10 @@ pub struct Expressions<'a> {
 impl Expressions<'_> {
     pub fn work(&self, expr: &Expr) -> Work {
         let own = match expr.parts() {
-            (ExprKind::SubPlan(name), _) => {
-                return self
-                    .subplans
-                    .find(name)
-                    .map_or(Work::default(), |it| it.work);
-            }
+            (ExprKind::SubPlan(name), _) => self
+                .subplans
+                .find(name)
+                .map_or(Work::default(), |it| it.work),
             (ExprKind::Compare(_) | ExprKind::Call(_) | ExprKind::Opaque(_), _) => {
                 Work::operators(1.0)
             }

@@ -190,7 +190,14 @@ impl Keeper<'_, '_, '_> {
                 .filter(|&it| right.output().contains(it))
                 .collect(),
         };
-        let by_position = |part: &Expr| {
+        let mut arguments: Vec<Expr> = free.iter().map(|it| cx.ids.reference(it)).collect();
+        let mut in_own_terms = |part: &Expr| {
+            // What an IN looks for may come from another subplan, which the caller runs.
+            if let ExprKind::SubPlan(name) = &part.kind {
+                arguments.push(part.clone());
+                parameters.push(name.clone());
+                return Some(Expr::new(ExprKind::Parameter(name.clone()), [], part.ty));
+            }
             let column = part.as_column()?;
             let position = columns.iter().position(|&it| it == column);
             position
@@ -198,7 +205,7 @@ impl Keeper<'_, '_, '_> {
                 .or_else(|| definition(&given, column).cloned())
         };
         let kind = match (&join.test, join.kind) {
-            (Some(test), _) => SubqueryKind::Any(test.expr.replace(&mut |part| by_position(part))),
+            (Some(test), _) => SubqueryKind::Any(test.expr.replace(&mut in_own_terms)),
             (None, JoinKind::Single) => SubqueryKind::Value,
             (None, _) => SubqueryKind::Exists,
         };
@@ -224,11 +231,7 @@ impl Keeper<'_, '_, '_> {
         let with = in_place_of(plan, Op::With(cte), [defined.clone(), defined]);
         self.waiting.push(with.clone());
         self.kept.push((with, reason));
-        Expr::new(
-            ExprKind::SubPlan(name),
-            free.iter().map(|it| cx.ids.reference(it)),
-            cx.ids[result].ty,
-        )
+        Expr::new(ExprKind::SubPlan(name), arguments, cx.ids[result].ty)
     }
 
     /// Puts the subplans that have waited since `first` above `body`. A later one may run an earlier one.
