@@ -45,7 +45,7 @@ test("an operator that hands on no column has the width 0", () => {
 });
 
 test("both forms of EXPLAIN are read back as the same plan", () => {
-  for (const query of QUERIES)
+  for (const query of [...QUERIES, "SELECT id FROM books UNION SELECT id FROM readers"])
     using(engine, scenario(query), (run) => {
       const rows = (format) =>
         operators(engine.readRealPlan(run.exportAs(format)).root).map((it) => it.estimate);

@@ -30,8 +30,9 @@ export async function gatherIndexes(servers, seed, count) {
   return { dump, cases };
 }
 
-/** pg_dump makes up a new `\restrict` key each time. */
-const statisticsOf = (dump) => dump.replace(/^\\(un)?restrict .*$/gm, "");
+/** pg_dump makes up a new `\restrict` key each time, and any ANALYZE samples a partial index's rows anew. */
+const statisticsOf = (dump) =>
+  dump.replace(/^\\(un)?restrict .*$/gm, "").replace(/(_ix\d*',\n.*\n)\t'reltuples'.*/g, "$1");
 
 /** Used and unused in turn, so that always giving one answer scores half, in a short run too. */
 async function balancedCandidates(database, schema, count) {

@@ -15,6 +15,10 @@ use self::expression::Writer;
 pub fn text(root: &Node, ids: &Identities, notes: &[String]) -> String {
     let mut text = String::new();
     Explainer::new(root, ids).write_text(root, 0, &mut text);
+    // Without an empty line, pev2 takes a note for the rest of the last operator's line.
+    if !notes.is_empty() {
+        text.push('\n');
+    }
     for note in notes {
         text += &format!("Not modelled: {note}\n");
     }
