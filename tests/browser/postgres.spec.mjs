@@ -43,6 +43,14 @@ test("a cost is shown as its terms, and follows a setting that is typed or SET",
   await expect(view(page, "explain")).toContainText("cost=0.00..182.50");
 });
 
+test("a size can be typed with its unit", async ({ page }) => {
+  await open(page, stated, "step=finish&pane=costs");
+  const memory = view(page, "costs").getByRole("spinbutton", { name: /^work_mem/ });
+  await memory.click();
+  await page.keyboard.type("64MB\n");
+  await expect(memory).toHaveText("65,536");
+});
+
 test("an index that lost wins at the value that is offered, and a new one can be tried", async ({ page }) => {
   await open(page, undefined, "example=postgres");
   await chooseExperiment(page, "Why not my index?");

@@ -2,7 +2,7 @@ import { useRef, useState } from "preact/hooks";
 import { DraftField } from "./DraftField";
 import { clamp, formatExact, formatNumber, formatRowCount, significant } from "./format";
 import { drag } from "./hooks";
-import { readNumber } from "./read-number";
+import { type Doubt, readNumber } from "./read-number";
 
 /** A number, exact on hover. With `onClick`, which should show its arithmetic, it is a button. */
 export function Num(props: { value: number | null | undefined; rows?: boolean; onClick?: () => void }) {
@@ -29,6 +29,8 @@ interface DragNumberProps {
   integer?: boolean;
   /** Marks a value that the user has changed. */
   edited?: boolean;
+  /** Sees typed text first, and gives nothing to leave it to be read as a number. */
+  takeText?: ((text: string) => Promise<Doubt | undefined> | undefined) | undefined;
 }
 
 const PIXELS_PER_NOTCH = 4;
@@ -81,6 +83,8 @@ export function DragNumber(props: DragNumberProps) {
   }
 
   function take(text: string) {
+    const taken = props.takeText?.(text);
+    if (taken) return taken;
     // Enter also confirms a value that was only assumed.
     const typed = text === formatExact(value) ? value : readNumber(text, { min, max, whyMax, integer });
     if (typeof typed === "object") return typed;

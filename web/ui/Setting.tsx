@@ -1,11 +1,12 @@
 import { describeFailure } from "../engine/protocol";
 import type { SettingInfo } from "../generated";
 import { useSession } from "../state/hooks";
+import type { Session } from "../state/session";
 import { ResolvedSettings } from "../state/settings";
 import { Select } from "./controls";
 import { DraftField } from "./DraftField";
 import { classes, formatExact } from "./format";
-import { readNumber } from "./read-number";
+import { type Doubt, readNumber } from "./read-number";
 
 /** The control that suits a setting's type. */
 export function SettingControl({ setting }: { setting: SettingInfo }) {
@@ -28,14 +29,31 @@ export function SettingControl({ setting }: { setting: SettingInfo }) {
   return <TypedSetting setting={setting} />;
 }
 
+/** The engine reads a size with its unit, such as 64MB. */
+export const hasSizeUnit = (text: string) => /b\s*$/i.test(text);
+
+/** Sets a setting, or else says why the engine would not take it. */
+export async function trySetting(
+  session: Session,
+  key: string,
+  value: string | number,
+): Promise<Doubt | undefined> {
+  try {
+    await session.engine.checkSetting(session.scenario.peek(), key, String(value));
+  } catch (error) {
+    return { message: describeFailure(error) };
+  }
+  session.set(key, value);
+}
+
 function TypedSetting({ setting }: { setting: SettingInfo }) {
   const session = useSession();
   const { key, value } = setting;
   const shown = typeof value === "number" ? formatExact(value) : [value ?? []].flat().join(", ");
 
   function read(text: string) {
-    // The engine reads a size with its unit, such as 64MB.
-    if (setting.type === "size") return /b$/i.test(text) ? text : readNumber(text, { min: 0, integer: true });
+    if (setting.type === "size")
+      return hasSizeUnit(text) ? text : readNumber(text, { min: 0, integer: true });
     if (setting.type !== "number") return text;
     if (setting.optional && /^(none)?$/i.test(text)) return "none";
     return readNumber(text, { min: 0, integer: setting.whole });
@@ -44,13 +62,7 @@ function TypedSetting({ setting }: { setting: SettingInfo }) {
   async function take(text: string) {
     if (text === shown) return;
     const typed = read(text.trim());
-    if (typeof typed === "object") return typed;
-    try {
-      await session.engine.checkSetting(session.scenario.peek(), key, String(typed));
-    } catch (error) {
-      return { message: describeFailure(error) };
-    }
-    session.set(key, typed);
+    return typeof typed === "object" ? typed : trySetting(session, key, typed);
   }
 
   const isNumber = setting.type === "number" || setting.type === "size";

@@ -351,6 +351,16 @@ impl Expr {
         self.clone()
     }
 
+    /// The operands of `x = ANY ($1)`, or of any other such test whose array is not written out.
+    pub fn as_unknown_list(&self) -> Option<(&Expr, &Expr)> {
+        match self.parts() {
+            (ExprKind::Opaque(name), [needle, array]) if &**name == "= ANY" => {
+                Some((needle, array))
+            }
+            _ => None,
+        }
+    }
+
     /// Replaces the outermost parts for which `replacement` has something.
     pub fn replace(&self, replacement: &mut dyn FnMut(&Expr) -> Option<Expr>) -> Expr {
         replacement(self).unwrap_or_else(|| self.map_args(&mut |arg| arg.replace(replacement)))

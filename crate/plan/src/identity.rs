@@ -53,6 +53,10 @@ pub struct Identities {
     buffers: u32,
     /// The alias of each subquery or view in FROM, by its top operator. Its columns may keep their tables' aliases.
     pub subqueries: Vec<(NodeId, Name)>,
+    /// The query has FOR UPDATE or FOR SHARE, which its plan does not show.
+    pub locks_rows: bool,
+    /// It has a test such as `(a, b) < (x, y)`, which its plan spells out.
+    pub orders_rows: bool,
 }
 
 impl Identities {

@@ -160,6 +160,8 @@ pub struct Node {
     pub processes: f64,
     /// Of a Hash.
     pub batches: f64,
+    /// Of an Append: the partitions that it drops when the query starts.
+    pub removed: usize,
     /// The bytes of one row.
     pub width: f64,
     /// They add up to its total cost.

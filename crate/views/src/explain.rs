@@ -81,6 +81,7 @@ fn drawn(node: &Node, root: &Node, run: &Run, ids: &mut dyn Iterator<Item = Node
         .map(|(label, items)| format!("{label}: {}", items.join(", ")))
         .collect();
     lines.extend((node.workers > 0).then(|| format!("Workers Planned: {}", node.workers)));
+    lines.extend((node.removed > 0).then(|| format!("Subplans Removed: {}", node.removed)));
     lines.extend((node.batches > 1.0).then(|| format!("Batches: {}", node.batches)));
     lines.extend(is_disabled(node).then(|| "Disabled: true".into()));
     let detail = |text: String| PlanDetail {

@@ -14,6 +14,7 @@ const shape = (node) => [
   node.Alias,
   node["Index Name"],
   node.Strategy,
+  node["Workers Planned"],
   node.Plans?.map(shape),
 ];
 const planAt = (base, parameter, value) =>

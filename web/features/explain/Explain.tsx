@@ -9,6 +9,7 @@ import { useField, useRun, useSession } from "../../state/hooks";
 import { costsAsPostgres } from "../../state/settings";
 import { Card, Scroller } from "../../ui/Card";
 import { FormulaTable } from "../../ui/FormulaTable";
+import { InputLink } from "../../ui/InputLink";
 import { Tabs } from "../../ui/Tabs";
 import { NeedsPostgres } from "./NeedsPostgres";
 import { NotModelled } from "./NotModelled";
@@ -49,21 +50,19 @@ export function ExplainView() {
   return (
     <Card title="EXPLAIN" actions={actions}>
       {!explained && <NeedsPostgres />}
+      <NotModelled gaps={explained?.notModelled} />
       {explained && form === "text" && (
         <Scroller class="explain-text mono" label="EXPLAIN's text">
           <pre>{text}</pre>
         </Scroller>
       )}
       {explained && form === "operators" && (
-        <>
-          <NotModelled gaps={explained.notModelled} />
-          <Tree
-            label="PostgreSQL's plan"
-            root={tree}
-            selected={operator}
-            onSelect={({ id }) => select(Number(id))}
-          />
-        </>
+        <Tree
+          label="PostgreSQL's plan"
+          root={tree}
+          selected={operator}
+          onSelect={({ id }) => select(Number(id))}
+        />
       )}
     </Card>
   );
@@ -76,6 +75,11 @@ export function TermsView() {
     <Card title="Cost" hint={explained && "click an operator of the plan"}>
       {!explained && <NeedsPostgres />}
       {explained && formula && <FormulaTable formula={formula} />}
+      {explained && (
+        <p class="note no-export">
+          <InputLink to="why-not-index">Why not my index?</InputLink> says what became of each one.
+        </p>
+      )}
     </Card>
   );
 }

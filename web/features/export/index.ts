@@ -10,7 +10,7 @@ export default {
     {
       id: "findings",
       title: "SQL, hints or the plan…",
-      hint: "The chosen order and better statistics, for your own database",
+      hint: "The order, better statistics, EXPLAIN or plan advice, for your own database",
       place: "export",
       order: 5,
       component: ExportDialog,

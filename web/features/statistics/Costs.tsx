@@ -10,6 +10,7 @@ import { Belief } from "./Belief";
 import { editedNumbers, useChanges } from "./changes";
 import { Edits } from "./Edits";
 import { useEditor } from "./editor";
+import { settingOf } from "./KnobNumber";
 import { Index } from "./Storage";
 
 /** The first so many of the model's settings are the ones that people change. */
@@ -67,7 +68,7 @@ export function Costs() {
 }
 
 function SettingLine({ knob, edited }: { knob: Knob; edited: string }) {
-  const key = knob.parameter.slice("setting(".length, -1);
+  const key = settingOf(knob) ?? "";
   const setting = useSession().service(ResolvedSettings).find(key);
   return (
     <Belief knob={knob} unit={setting?.type === "size" ? setting.unit : undefined} edited={edited}>

@@ -1,6 +1,8 @@
 import type { Knob, Target } from "../../generated";
+import { useSession } from "../../state/hooks";
 import { capitalized } from "../../ui/format";
 import { DragNumber } from "../../ui/Num";
+import { hasSizeUnit, trySetting } from "../../ui/Setting";
 import { useEditor } from "./editor";
 
 export function dragStyle({ kind, log, whole: integer, value, range, limits: [min, max] }: Knob) {
@@ -13,8 +15,11 @@ export function dragStyle({ kind, log, whole: integer, value, range, limits: [mi
   return { min, max, integer, step: kind === "share" ? 0.002 : isFine ? 0.01 : size };
 }
 
+export const settingOf = ({ parameter }: Knob) => /^setting\((.*)\)$/.exec(parameter)?.[1];
+
 /** A belief that can be dragged or typed. One that is only assumed is shown faint. */
 export function KnobNumber({ knob, target, edited }: { knob: Knob; target?: Target; edited?: boolean }) {
+  const session = useSession();
   const editor = useEditor();
   const name = { parameter: knob.parameter, target };
   const asked = editor.asked(name).value;
@@ -23,6 +28,10 @@ export function KnobNumber({ knob, target, edited }: { knob: Knob; target?: Targ
     // Entering a guess makes it a belief. Entering a belief again is no edit.
     if (!knob.stated || value !== (asked ?? knob.value)) editor.set({ ...name, value });
   }
+
+  const key = settingOf(knob);
+  const takeSize = (text: string) =>
+    key && hasSizeUnit(text) ? trySetting(session, key, text.trim()) : undefined;
 
   return (
     <span class={knob.stated || asked !== undefined ? undefined : "assumed"}>
@@ -33,6 +42,7 @@ export function KnobNumber({ knob, target, edited }: { knob: Knob; target?: Targ
         edited={edited}
         whyMax={knob.kind === "distinct" ? "The table has no more rows, so change those first." : undefined}
         onChange={onChange}
+        takeText={takeSize}
       />
     </span>
   );

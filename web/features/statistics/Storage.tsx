@@ -78,7 +78,7 @@ export function Index({ index, edited }: { index: StoredIndex; edited: string })
     <div class="stored-index">
       <Belief knob={leaves} unit="leaves" edited={edited}>
         <span title={name}>
-          Index on <span class="mono">{columns.join(", ")}</span>
+          Index {columns.length > 0 && "on"} <span class="mono">{columns.join(", ") || name}</span>
         </span>
       </Belief>
       <div class="belief">

@@ -41,6 +41,8 @@ pub fn advised(run: &Run) -> Result<String> {
 
     let mut text = String::from("-- pg_plan_advice comes with PostgreSQL 19.\n");
     if !unnamed.is_empty() {
+        unnamed.sort();
+        unnamed.dedup();
         let tables = unnamed.join(", ").replace(['\n', '\r'], " ");
         text += &format!(
             "-- There is no advice on {tables}: PostgreSQL's names for them are not certain.\n"

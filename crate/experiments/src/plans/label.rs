@@ -13,7 +13,10 @@ const SHORT: usize = 80;
 const SMALL_JOIN: usize = 3;
 
 pub fn labels(plans: &[Decisions]) -> Vec<String> {
-    let features: Vec<Vec<String>> = plans.iter().map(features).collect();
+    let mut blocks = plans.iter().flat_map(|plan| &plan.blocks);
+    let any_groups_early = blocks.any(|block| block.grouping.is_some());
+    let features = plans.iter().map(|plan| features(plan, any_groups_early));
+    let features: Vec<Vec<String>> = features.collect();
     let sets: Vec<HashSet<&String>> = features.iter().map(|own| own.iter().collect()).collect();
     let label = |(number, own): (usize, &Vec<String>)| {
         let others = (0..plans.len()).filter(|&other| other != number);
@@ -44,7 +47,7 @@ fn telling(own: &[String], mut others: Vec<&HashSet<&String>>, most: usize) -> O
 }
 
 /// What can be said of a plan, the plainest first.
-fn features(plan: &Decisions) -> Vec<String> {
+fn features(plan: &Decisions, any_groups_early: bool) -> Vec<String> {
     let trees = Choice::all_of(plan);
     let mut nodes: Vec<&Choice> = trees.iter().flat_map(Choice::nodes).collect();
     nodes.sort_by_key(|node| (node.inputs.is_empty(), node.relations.len()));
@@ -57,7 +60,7 @@ fn features(plan: &Decisions) -> Vec<String> {
     let groups_early = !all.is_empty();
     let small = of_kind(ChoiceKind::Join).filter(|join| join.relations.len() <= SMALL_JOIN);
     all.extend(small.map(|join| format!("{} first", join.relations.join(" ⋈ "))));
-    if !groups_early {
+    if any_groups_early && !groups_early {
         all.push("group at the end".into());
     }
     all.extend(trees.iter().flat_map(precedences));

@@ -114,7 +114,11 @@ fn unused(run: &Run, subject: &Subject, usage: &TableUse) -> Result<Finding> {
         ));
     }
     let (cost, least) = (forced.root.cost.total, chosen.cost.total);
-    let opening = hindrance.unwrap_or(Caption::new("It can serve this query, but loses."));
+    // A partial index narrows a scan by what it leaves out.
+    let is_subset = subject.index.predicate.is_some() && obstacle == Some(Obstacle::Untested);
+    let opening = hindrance
+        .filter(|_| !is_subset)
+        .unwrap_or(Caption::new("It can serve this query, but loses."));
     let caption = opening
         .text(" With it the plan would cost ")
         .then(instead_of(cost, least))

@@ -195,7 +195,10 @@ pub fn position_in(columns: &[(ColumnId, usize)], id: ColumnId) -> Option<usize>
 impl<'a> PlanEstimator<'a> {
     /// Any expression, seen as a column. Little is known of one that computes something.
     pub fn operand(&self, scope: Scope, expr: &Expr) -> Column<'a> {
-        if let Some(id) = plain_column(expr) {
+        let is_converted = matches!(expr.parts(), (ExprKind::Cast, [inner]) if inner.ty.is_integer() && !expr.ty.is_integer());
+        if let Some(id) = plain_column(expr)
+            && !(is_converted && self.model.stops_at_casts())
+        {
             return self.find_column(scope, id);
         }
         let columns = expr.columns();

@@ -15,7 +15,7 @@ mod fallback;
 mod figure;
 mod join;
 mod plan_estimator;
-mod postgres;
+pub(crate) mod postgres;
 mod sample;
 mod sampling;
 mod table;
@@ -167,6 +167,11 @@ pub trait Estimator: Sync {
 
     /// Whether a set's rows come from the first pair that makes it, where the search has PostgreSQL's clauses.
     fn estimates_by_pairs(&self) -> bool {
+        false
+    }
+
+    /// Whether an integer column that is cast to another kind of number counts as any other expression.
+    fn stops_at_casts(&self) -> bool {
         false
     }
 

@@ -12,6 +12,7 @@ use plan::{
 };
 use rustc_hash::FxHashMap;
 
+use super::Limit;
 use crate::cost::postgres::Work;
 use crate::properties::columns::definition;
 
@@ -74,13 +75,6 @@ pub struct Window {
 
 pub struct Distinct {
     pub keys: Vec<SortKey>,
-    pub node: NodeId,
-}
-
-#[derive(Clone, Copy)]
-pub struct Limit {
-    pub count: Option<u64>,
-    pub offset: u64,
     pub node: NodeId,
 }
 
@@ -152,7 +146,7 @@ impl PlannedSubplans {
 /// A relation's filters, and what they filter. HAVING is part of the level that groups.
 pub fn filters_over(plan: &Plan) -> (Vec<Predicate>, &Plan) {
     match &plan.op {
-        Op::Filter(own) if !is_having(plan) => {
+        Op::Filter(own) if place(plan).is_none() => {
             let (mut filters, below) = filters_over(plan.input());
             filters.extend_from_slice(own);
             (filters, below)
@@ -173,9 +167,14 @@ fn place(plan: &Plan) -> Option<u8> {
         Op::Filter(_) if is_having(plan) => 2,
         Op::Window(_) => 3,
         Op::Sort(_) => 5,
-        Op::Limit { .. } => 6,
+        _ if Limit::of(plan).is_some() => 6,
         _ => return None,
     })
+}
+
+/// Whether the window below an operator is there only to serve an unknown LIMIT.
+fn numbers_rows_for(plan: &Plan) -> bool {
+    matches!(plan.op, Op::Filter(_)) && Limit::of(plan).is_some()
 }
 
 /// The operators of the level that starts at `top`, from the top down, and the root of its join block.
@@ -188,6 +187,10 @@ pub fn clauses_of(top: &Plan) -> (Vec<&Plan>, &Plan) {
             _ => return (operators, plan),
         }
         operators.push(plan);
+        if numbers_rows_for(plan) {
+            plan = plan.input();
+            operators.push(plan);
+        }
         plan = plan.input();
     }
 }
@@ -196,9 +199,16 @@ impl Level {
     /// `needed` are the columns that are read of its top operator, and `reference` gives each as an expression.
     pub fn of(operators: &[&Plan], needed: impl Iterator<Item = Expr>) -> Level {
         let (mut level, mut known) = (Level::default(), Vec::<Assignment>::new());
-        for &written in operators.iter().rev() {
+        for (position, &written) in operators.iter().enumerate().rev() {
+            if operators[..position]
+                .last()
+                .is_some_and(|above| numbers_rows_for(above))
+            {
+                continue;
+            }
             let plan = written.map_exprs(&mut |expr| inlined(expr, &known));
             match &plan.op {
+                _ if let Some(limit) = Limit::of(written) => level.limit = Some(limit),
                 Op::Project(items) => known.clone_from(items),
                 Op::Aggregate(aggregate) => {
                     known.clone_from(&aggregate.groups);
@@ -213,13 +223,6 @@ impl Level {
                     .iter()
                     .for_each(|call| level.add_window_call(call, plan.id)),
                 Op::Sort(keys) => (level.order, level.sort) = (keys.clone(), Some(plan.id)),
-                &Op::Limit { limit, offset } => {
-                    level.limit = Some(Limit {
-                        count: limit,
-                        offset,
-                        node: plan.id,
-                    })
-                }
                 _ => {}
             }
         }

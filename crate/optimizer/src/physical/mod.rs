@@ -8,12 +8,14 @@ mod from_search;
 mod indexes;
 mod layout;
 mod level;
+mod limit;
 
 use plan::{Index, Join, JoinMethod, Op, Plan, Result, Scan};
 
 pub use self::indexes::{index_range, lookup_sources, scan_under, usable_indexes};
 pub use self::layout::Layout;
 pub use self::level::*;
+pub use self::limit::Limit;
 use crate::Context;
 use crate::cost::Methods;
 use crate::pipeline::rules;

@@ -1,7 +1,8 @@
 //! Partition pruning: which partitions can hold a row that passes a table's filters.
 
 use plan::{
-    Comparison, Expr, ExprKind, PartitionBounds, Predicate, RangeBound, Scan, Table, Value,
+    Comparison, Expr, ExprKind, PartitionBounds, Predicate, RangeBound, ScalarFunction, Scan,
+    Table, Value,
 };
 
 use super::casts::uncast;
@@ -9,7 +10,22 @@ use super::implication::as_bound;
 use crate::Environment;
 
 /// A scan of each of them, in the order of their bounds, with the columns and the alias of `scan`.
+/// A plan may run another day, so the clock prunes nothing yet.
 pub fn surviving_partitions(env: Environment, scan: &Scan, filters: &[&Predicate]) -> Vec<Scan> {
+    if scan.table.partitioning.is_none() {
+        return vec![scan.clone()];
+    }
+    let is_clock = &mut |part: &Expr| part.kind == ExprKind::Call(ScalarFunction::Now);
+    let lasting: Vec<&Predicate> = filters
+        .iter()
+        .copied()
+        .filter(|it| !it.expr.any(is_clock))
+        .collect();
+    partitions_read_now(env, scan, &lasting)
+}
+
+/// Those that are left once the query starts, and the clock has been read.
+pub fn partitions_read_now(env: Environment, scan: &Scan, filters: &[&Predicate]) -> Vec<Scan> {
     let Some(partitioning) = &scan.table.partitioning else {
         return vec![scan.clone()];
     };
@@ -40,7 +56,7 @@ pub fn surviving_partitions(env: Environment, scan: &Scan, filters: &[&Predicate
                 columns: scan.columns.iter().filter_map(own).collect(),
                 ..scan.clone()
             };
-            found.extend(surviving_partitions(env, &partition, filters));
+            found.extend(partitions_read_now(env, &partition, filters));
         }
     }
     found

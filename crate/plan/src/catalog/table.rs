@@ -148,6 +148,8 @@ pub struct Table {
     pub statistics: Vec<StatisticsObject>,
     /// The percentage of each page that new rows fill, if it was stated.
     pub fill_factor: Option<u8>,
+    /// Policies, which we do not read, may hide some of its rows from some roles.
+    pub has_row_security: bool,
     pub constraint_names: Vec<(Name, Constraint)>,
     /// The table of which this is a partition, or those from which it inherits. Its rows are theirs too.
     pub parents: Vec<TableId>,
@@ -183,6 +185,7 @@ impl Table {
             partitioning: None,
             materialized: None,
             unknown_rows: None,
+            has_row_security: false,
         }
     }
 

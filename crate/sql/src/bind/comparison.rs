@@ -38,7 +38,9 @@ pub(super) fn comparable(mut exprs: Vec<Expr>) -> Result<Vec<Expr>> {
         }
         ty = compared(&exprs)?;
     }
-    if !anchor.is_like(ty) && anchor.widens_to(ty) {
+    // PostgreSQL casts an integer column to meet 42.0, which keeps it from an index. A rewrite may undo that.
+    let casts_column = anchor.is_integer() && !ty.is_integer();
+    if !anchor.is_like(ty) && anchor.widens_to(ty) && !casts_column {
         let narrow = |expr| narrowed(expr, ty, anchor.unlimited());
         if let Some(narrowed) = exprs.iter().map(narrow).collect() {
             (exprs, ty) = (narrowed, anchor);

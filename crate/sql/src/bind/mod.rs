@@ -54,6 +54,7 @@ use scope::Level;
 /// Checks a statement against the catalog, and gives the changes that it would make, in order.
 pub fn bind(parsed: &Parsed, catalog: &Catalog) -> Result<Vec<Change>> {
     let mut binder = Binder::new(catalog, &parsed.tokens, Shared::default());
+    binder.shared.ids.locks_rows = parsed.tokens.locks_rows();
     let changes = match &parsed.syntax {
         Syntax::Query(_) => bind_query(parsed, catalog).map(|_| Vec::new()),
         Syntax::Insert(insert) => binder.insert(insert),

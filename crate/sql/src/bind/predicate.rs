@@ -93,6 +93,7 @@ impl<'a> Binder<'a> {
             Less | LessOrEqual => Less,
             Greater | GreaterOrEqual => Greater,
         };
+        self.shared.ids.orders_rows |= pairs.len() > 1;
         // The first pair that differs decides.
         let Some(last) = pairs.next_back() else {
             return Err(Error::input("cannot compare empty rows"));

@@ -185,6 +185,15 @@ impl Tokens {
         (0..self.len()).filter(is_one).count()
     }
 
+    /// Whether it has FOR UPDATE or the like, which the parser is not shown.
+    pub fn locks_rows(&self) -> bool {
+        use Keyword::{FOR, KEY, NO, SHARE, UPDATE};
+        self.marks.windows(2).any(|pair| {
+            pair[0].1 == Kind::Word(FOR)
+                && matches!(pair[1].1, Kind::Word(UPDATE | SHARE | KEY | NO))
+        })
+    }
+
     pub(super) fn len(&self) -> usize {
         self.marks.len()
     }

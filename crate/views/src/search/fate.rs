@@ -25,7 +25,8 @@ impl SearchTrace {
                     }
                     Pruning::Fuzzy { .. } => {
                         let (why, name) = (why_pruned(path, winner), winner.name());
-                        format!("{why}: {name} costs {cost}")
+                        let each = if winner.is_partial() { " a worker" } else { "" };
+                        format!("{why}: {name} costs {cost}{each}")
                     }
                 };
                 (CandidateFate::Pruned, reason)

@@ -2,8 +2,9 @@
 
 use engine::Run;
 use engine::beliefs::{Parameter, Stored};
+use optimizer::cost::Methods;
 use optimizer::physical::usable_indexes;
-use plan::{Name, Result, Table};
+use plan::{Index, IndexDefinition, IndexKind, Name, Result, Table};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -57,10 +58,28 @@ pub fn storage(run: &Run) -> Result<StorageView> {
     })
 }
 
+/// PostgreSQL's costs are of every B-tree. One that is partial or on an expression is given no columns.
+fn priced_indexes(run: &Run, table: &Table) -> Vec<Index> {
+    if run.settings().search.cost_model.methods() != Methods::WholePlan {
+        return usable_indexes(table, run.settings());
+    }
+    let named = |index: IndexDefinition| Index {
+        columns: index
+            .columns()
+            .filter(|_| index.predicate.is_none())
+            .unwrap_or_default(),
+        name: index.name,
+    };
+    let all = table.all_indexes().into_iter();
+    all.filter(|index| index.kind == IndexKind::BTree)
+        .map(named)
+        .collect()
+}
+
 fn stored_table(run: &Run, table: &Table) -> Result<StoredTable> {
     let knob = |measure| knob_in(run, &Parameter::Storage(table.id, measure), &[]);
     let mut indexes = Vec::new();
-    for index in usable_indexes(table, run.settings()) {
+    for index in priced_indexes(run, table) {
         let [height, leaves, clustered] = Stored::of_index(&index.name).map(knob);
         let columns = index.columns.iter().map(|&at| &table.columns[at].name);
         indexes.push(StoredIndex {

@@ -120,6 +120,8 @@ impl Timeline {
         match stage {
             Stage::Fork => last_search.map(|search| search.first + search.fork_steps() - 1),
             Stage::Search => last_search.map(|search| search.last_step()),
+            // The last pass speaks of the whole plan.
+            Stage::Finish if self.run.whole_plan().is_ok() => None,
             _ => {
                 let last_that = |outcome| {
                     let is_it = |pass: &&PassRange| pass.stage == stage && pass.outcome == outcome;

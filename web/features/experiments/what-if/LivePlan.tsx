@@ -2,6 +2,7 @@ import { type Decorate, PlanTree } from "../../../draw/PlanTree";
 import { useRun, useSession } from "../../../state/hooks";
 import { costsAsPostgres } from "../../../state/settings";
 import { Card } from "../../../ui/Card";
+import { formatNumber } from "../../../ui/format";
 import { NotModelled } from "../../explain/NotModelled";
 
 /** Beside an experiment only the plan's shape matters, so a table stands for its scan and its filter. */
@@ -23,8 +24,12 @@ export function LivePlan() {
   const end = session.planned.value?.outline.stages.findLast(({ id, count }) => id !== "run" && count > 0);
   const explained = useRun(costsAsPostgres(session) && "explainTree").value;
   const plan = useRun(end && !explained && "planAt", end?.last ?? 0).value;
+  const cost = explained?.root.cost?.[1];
   return (
-    <Card title="The plan now" hint="with estimated rows">
+    <Card
+      title="The plan now"
+      hint={cost === undefined ? "with estimated rows" : `costs ${formatNumber(cost)}`}
+    >
       <NotModelled gaps={explained?.notModelled} />
       <PlanTree
         label="The plan now"

@@ -61,6 +61,10 @@ impl Writer<'_> {
             (ExprKind::IsNull, operand) => format!("({} IS NULL)", self.list(operand, "")),
             (ExprKind::IsNotNull, operand) => format!("({} IS NOT NULL)", self.list(operand, "")),
             (ExprKind::InList, _) => self.list_test(expr, "= ANY"),
+            _ if let Some((needle, array)) = expr.as_unknown_list() => {
+                format!("({} = ANY ({}))", self.expr(needle), self.expr(array))
+            }
+            (ExprKind::Cast, [operand]) if expr.ty == DataType::UNKNOWN => self.expr(operand),
             (ExprKind::Cast, operand) => {
                 format!("({})::{}", self.list(operand, ""), type_name(expr.ty))
             }

@@ -105,10 +105,13 @@ impl<'a> Explainer<'a> {
         let disabled = is_disabled(node).then(|| ("Disabled", vec!["true".into()]));
         let workers =
             (node.workers > 0).then(|| ("Workers Planned", vec![node.workers.to_string()]));
+        let removed =
+            (node.removed > 0).then(|| ("Subplans Removed", vec![node.removed.to_string()]));
         for (label, items) in disabled
             .into_iter()
             .chain(self.details(node))
             .chain(workers)
+            .chain(removed)
         {
             let _ = writeln!(text, "{:indent$}{label}: {}", "", items.join(", "));
         }
@@ -202,6 +205,10 @@ impl<'a> Explainer<'a> {
         put(
             "Workers Planned",
             (node.workers > 0).then(|| node.workers.into()),
+        );
+        put(
+            "Subplans Removed",
+            (node.removed > 0).then(|| node.removed.into()),
         );
         put(
             "Single Copy",

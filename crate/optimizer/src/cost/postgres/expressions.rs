@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::prices::Work;
 use super::storage::type_width;
+use crate::estimate::postgres::DEFAULT_ITEMS;
 use crate::physical::PlannedSubplans;
 use crate::properties::casts::is_free_cast;
 
@@ -18,6 +19,17 @@ pub struct Expressions<'a> {
     pub widths: FxHashMap<ColumnId, f64>,
 }
 
+/// Most casts to or from text call one type's output function, and the other's input function.
+fn cast_calls(from: DataType, to: DataType) -> f64 {
+    if is_free_cast(from, to) || to == DataType::UNKNOWN {
+        0.0
+    } else if from.is_text() != to.is_text() && from != DataType::Boolean {
+        2.0
+    } else {
+        1.0
+    }
+}
+
 impl Expressions<'_> {
     pub fn work(&self, expr: &Expr) -> Work {
         let own = match expr.parts() {
@@ -25,12 +37,11 @@ impl Expressions<'_> {
                 .subplans
                 .find(name)
                 .map_or(Work::default(), |it| it.work),
+            _ if expr.as_unknown_list().is_some() => Work::operators(DEFAULT_ITEMS as f64 / 2.0),
             (ExprKind::Compare(_) | ExprKind::Call(_) | ExprKind::Opaque(_), _) => {
                 Work::operators(1.0)
             }
-            (ExprKind::Cast, [operand]) if !is_free_cast(operand.ty, expr.ty) => {
-                Work::operators(1.0)
-            }
+            (ExprKind::Cast, [operand]) => Work::operators(cast_calls(operand.ty, expr.ty)),
             (ExprKind::InList, [needle, items @ ..]) => self.list_work(needle, items),
             _ => Work::default(),
         };

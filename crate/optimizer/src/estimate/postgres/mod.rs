@@ -29,6 +29,8 @@ use crate::rewrite::expression_rewriter::normalized;
 
 /// The distinct values of a column without statistics.
 pub const DEFAULT_DISTINCT: f64 = 200.0;
+/// The items of an array that is not known while planning.
+pub const DEFAULT_ITEMS: usize = 10;
 const DEFAULT_EQUALITY: f64 = 0.005;
 
 pub struct Postgres;
@@ -169,6 +171,10 @@ impl Estimator for Postgres {
         true
     }
 
+    fn stops_at_casts(&self) -> bool {
+        true
+    }
+
     /// It does not look into expressions.
     fn computed_distinct(&self, _: &Expr, _: &Column) -> Option<f64> {
         None
@@ -200,6 +206,13 @@ impl Estimator for Postgres {
             }
             Shape::Not(list) if let Shape::In(operand, items) = Shape::of(list) => {
                 not_in(cx, &Condition::new(scope, list), &column(operand), items)
+            }
+            _ if let Some((needle, _)) = condition.expr.as_unknown_list() => {
+                let each = cx.model.equality(cx, &column(needle), None).value;
+                let items = DEFAULT_ITEMS as f64;
+                let any = 1.0 - libm::pow(1.0 - each, items);
+                cx.figure(any, "1 − (1 − {}) ^ {} items", &[each, items])
+                    .assuming("An unknown array has ten items.")
             }
             Shape::Like(operand, ref pattern) => {
                 like::selectivity(cx, &column(operand), operand, condition.expr, pattern)

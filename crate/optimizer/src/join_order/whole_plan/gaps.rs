@@ -1,15 +1,15 @@
 //! What PostgreSQL's planner does and the model does not. A plan names each of these that its query meets.
 
 use plan::{
-    AggregateFunction, Comparison, Expr, ExprKind, IndexKind, JoinKind, Name, Op, PartitionBounds,
-    Plan, Predicate, Scan, SubqueryKind,
+    AggregateFunction, ColumnId, Comparison, Expr, ExprKind, IndexKind, JoinKind, Name, Op,
+    PartitionBounds, Plan, Predicate, Scan, SubqueryKind,
 };
 use search::enumerate::LEVELS;
 use search::{EdgeKind, StopReason};
 
 use crate::estimate::filtered_scan;
 use crate::join_order::SearchedBlock;
-use crate::physical::{Grouping, filters_over};
+use crate::physical::{Grouping, Limit, filters_over};
 use crate::properties::partitions::surviving_partitions;
 use crate::settings::{PostgresSettings, Rewrites};
 use crate::{Context, Environment};
@@ -32,13 +32,20 @@ pub enum Gap {
     ExistsInExpression,
     ComputedUnderOuterJoin,
     NullKey,
+    Locks,
+    RowComparison,
+    Random,
     /// Each of a table.
+    UnknownSize(Name),
+    RowSecurity(Name),
     SelfJoin(Name),
     Inheritance(Name),
     HashPartitions(Name),
     ExtremeOfPartitions(Name),
     /// An index, and its kind.
     Index(Name, Name),
+    /// Extended statistics that are declared, but whose contents we lack.
+    EmptyStatistics(Name),
     UnknownFunction(Name),
 }
 
@@ -58,6 +65,12 @@ impl std::fmt::Display for Gap {
             Gap::ExistsInExpression => f.write_str("PostgreSQL may hash an EXISTS that is no condition of its own. That is not modelled."),
             Gap::ComputedUnderOuterJoin => f.write_str("A value that is computed on the padded side of an outer join is not modelled."),
             Gap::NullKey => f.write_str("PostgreSQL still sorts, groups and joins by a column that an anti join leaves NULL. That is not modelled."),
+            Gap::Locks => f.write_str("FOR UPDATE and FOR SHARE, which add a LockRows and rule out parallel workers, are not modelled."),
+            Gap::RowComparison => f.write_str("PostgreSQL can search an index by a comparison of rows, such as (a, b) > (x, y). Here it is planned as an OR."),
+            Gap::Random => f.write_str("Planscope numbers the rows for which it draws random values, with a WindowAgg that PostgreSQL does not have."),
+            Gap::UnknownSize(table) => write!(f, "The size of {table} is a guess, since it has neither rows nor statistics."),
+            Gap::RowSecurity(table) => write!(f, "The filters that row-level security adds to {table} are not modelled."),
+            Gap::EmptyStatistics(name) => write!(f, "The statistics {name} have no effect here, since there are neither rows to measure nor an export of them. State a correlation instead."),
             Gap::SelfJoin(table) => write!(f, "PostgreSQL may remove the join of {table} with itself. That is not modelled."),
             Gap::Inheritance(table) => write!(f, "The tables that inherit from {table} are not modelled."),
             Gap::HashPartitions(table) => write!(f, "Pruning the hash partitions of {table} is not modelled."),
@@ -90,17 +103,32 @@ pub fn of_query(root: &Plan, cx: &Context) -> Vec<Gap> {
             .map(Gap::Setting),
     );
     gaps.extend(cx.findings.notes.has_null_key.then_some(Gap::NullKey));
+    gaps.extend(cx.ids.locks_rows.then_some(Gap::Locks));
+    gaps.extend(cx.ids.orders_rows.then_some(Gap::RowComparison));
     root.walk(&mut |plan| {
         gaps.extend(of_operator(plan));
-        plan.op.for_each_expr(&mut |expr| {
-            expr.walk(&mut |part| {
-                if let ExprKind::Opaque(name) = &part.kind {
-                    gaps.push(Gap::UnknownFunction(name.clone()));
-                }
-            })
-        });
+        plan.op
+            .for_each_expr(&mut |expr| expr.walk(&mut |part| gaps.extend(of_expression(part))));
     });
     gaps
+}
+
+fn of_expression(expr: &Expr) -> Option<Gap> {
+    match &expr.kind {
+        ExprKind::Opaque(name) if expr.as_unknown_list().is_none() => {
+            Some(Gap::UnknownFunction(name.clone()))
+        }
+        ExprKind::Call(function) if function.is_volatile() && expr.reads_columns() => {
+            Some(Gap::Random)
+        }
+        _ => None,
+    }
+}
+
+fn draws(filter: &Predicate) -> bool {
+    filter
+        .expr
+        .any(&mut |part| of_expression(part) == Some(Gap::Random))
 }
 
 fn of_operator(plan: &Plan) -> Option<Gap> {
@@ -109,6 +137,9 @@ fn of_operator(plan: &Plan) -> Option<Gap> {
         Op::SetOperation(_) => Gap::SetOperation,
         Op::Aggregate(aggregate) if aggregate.grouping_sets.is_some() => Gap::GroupingSets,
         Op::Join(join) if join.domain.is_some() || join.kind == JoinKind::Single => Gap::Lateral,
+        Op::Filter(filters) if Limit::of(plan).is_some() || filters.iter().any(draws) => {
+            return None;
+        }
         Op::Filter(_) if matches!(plan.input().op, Op::Window(_)) => Gap::FilteredWindow,
         Op::Filter(filters) if filters.iter().any(|it| !it.expr.reads_columns()) => {
             Gap::ConditionWithoutColumns
@@ -168,6 +199,22 @@ pub fn of_level(searched: &SearchedBlock, env: Environment, gaps: &mut Vec<Gap>)
     }
 }
 
+/// Whether the level filters by two of these columns of a table, or groups by two.
+fn is_of_use(columns: &[usize], scan: &Scan, relation: &Plan, searched: &SearchedBlock) -> bool {
+    let level = &searched.layout.level;
+    let grouped = level.grouping.iter().flat_map(|it| &it.keys);
+    let keys = grouped.chain(level.distinct.iter().flat_map(|it| &it.keys));
+    let filters = relation.op.predicates().iter();
+    let uses: [Vec<&Expr>; 2] = [
+        keys.map(|it| &it.expr).collect(),
+        filters.map(|it| &it.expr).collect(),
+    ];
+    uses.iter().any(|exprs| {
+        let is_read = |column: &ColumnId| exprs.iter().any(|it| it.columns().contains(*column));
+        scan.columns_at(columns).filter(is_read).count() > 1
+    })
+}
+
 fn of_table(
     searched: &SearchedBlock,
     scan: &Scan,
@@ -186,6 +233,25 @@ fn of_table(
             .iter()
             .any(|it| it.columns().intersects(&columns))
     };
+    let known = env.statistics.table(table.id);
+    if known.and_then(|it| it.rows).is_none() && table.partitioning.is_none() {
+        gaps.push(Gap::UnknownSize(table.name.clone()));
+    }
+    gaps.extend(
+        table
+            .has_row_security
+            .then(|| Gap::RowSecurity(table.name.clone())),
+    );
+    for declared in &table.statistics {
+        let mut measured = known.iter().flat_map(|it| &it.extended);
+        let has_columns =
+            |columns: &[usize]| declared.columns.iter().all(|it| columns.contains(it));
+        if is_of_use(&declared.columns, scan, relation, searched)
+            && !measured.any(|it| has_columns(&it.columns))
+        {
+            gaps.push(Gap::EmptyStatistics(declared.name.clone()));
+        }
+    }
     for index in &table.indexes {
         if let IndexKind::Other(kind) = &index.kind
             && (index.keys.is_empty() || index.keys.iter().any(|key| is_tested(&key.expr)))

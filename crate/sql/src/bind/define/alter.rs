@@ -111,6 +111,7 @@ impl<'a> Binder<'a> {
                 (table.indexes).retain(|index| index.origin != IndexOrigin::PrimaryKey);
                 drop_key(table, &Constraint::PrimaryKey)
             }
+            Action::SwitchRowSecurity(is_on) => table.has_row_security = *is_on,
             Action::Rename(new) => rename(&mut table.name, &mut table.full_name, new),
             Action::SetSchema(schema) => table.full_name.schema = names::exact(schema),
             Action::Attach(child, bounds) => {

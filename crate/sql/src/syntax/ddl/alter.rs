@@ -110,6 +110,8 @@ fn action(parser: &mut Parser, flavor: Flavor, actions: &mut Vec<Action>) -> Res
                 name = Some(parser.parse_identifier()?);
             }
             actions.push(Action::SwitchTrigger { name, is_enabled });
+        } else if parser.parse_keyword(ROW) {
+            actions.push(Action::SwitchRowSecurity(is_enabled));
         }
     } else if !HARMLESS.iter().any(|word| parse_word(parser, word)) {
         let verb = parser.next_token().to_string().to_uppercase();

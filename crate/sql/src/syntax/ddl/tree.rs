@@ -341,6 +341,7 @@ pub(crate) enum Action {
     DropConstraint(Ident),
     RenameConstraint(Ident, Ident),
     DropPrimaryKey,
+    SwitchRowSecurity(bool),
     Rename(ObjectName),
     SetSchema(Ident),
     Attach(ObjectName, Bounds),

@@ -208,7 +208,12 @@ impl Pairing<'_> {
             comparisons,
             keys,
         );
-        bill.spend(When::Run, "handle the pairs that match", pairs, prices.row);
+        // Against a unique inner side, PostgreSQL counts far fewer pairs than the join gives.
+        let purpose = match self.matches {
+            Some(_) => "handle the outer rows that it counts as matched",
+            None => "handle the pairs that match",
+        };
+        bill.spend(When::Run, purpose, pairs, prices.row);
         prices.evaluate(
             bill,
             When::Run,

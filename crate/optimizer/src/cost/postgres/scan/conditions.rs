@@ -4,6 +4,7 @@ use plan::{ColumnSet, Comparison, DataType, Expr, ExprKind, IndexKey, KeyServes,
 use smallvec::{SmallVec, smallvec};
 
 use crate::estimate::Shape;
+use crate::estimate::postgres::DEFAULT_ITEMS;
 use crate::properties::casts::is_same;
 
 /// How a condition narrows one key of an index.
@@ -69,6 +70,13 @@ pub fn narrowing(key: &IndexKey, condition: &Expr, own: &ColumnSet) -> Option<Na
         {
             Some(Narrowing {
                 values: items.len() as f64,
+                ..Narrowing::by(condition.clone(), true)
+            })
+        }
+        _ if let Some((needle, array)) = condition.as_unknown_list() => {
+            let serves = is_key(needle) && is_given(array) && is_searchable(key, Comparison::Equal);
+            serves.then(|| Narrowing {
+                values: DEFAULT_ITEMS as f64,
                 ..Narrowing::by(condition.clone(), true)
             })
         }

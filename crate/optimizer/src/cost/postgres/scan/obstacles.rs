@@ -161,7 +161,7 @@ impl TableUse {
         };
         match Shape::of(condition) {
             _ if own.nth(1).is_some() => Obstacle::OwnColumns(whole),
-            Shape::Other => Obstacle::OtherOperator(whole),
+            Shape::Other if condition.as_unknown_list().is_none() => Obstacle::OtherOperator(whole),
             _ if !is_same(operand, &key.expr) => Obstacle::OtherOperand(whole, operand.clone()),
             Shape::Like(_, pattern) if pattern.text.starts_with(['%', '_']) => {
                 Obstacle::OpenPattern(whole)

@@ -11,6 +11,7 @@ use crate::cost::postgres::Planner;
 use crate::cost::postgres::prices::{Spend, When, whole_rows};
 use crate::cost::postgres::setup::Setup;
 use crate::physical::Appends;
+use crate::properties::partitions::partitions_read_now;
 
 /// Partitions are placed after all the relations of their block: by their table, and then in these bits.
 const POSITION_BITS: u32 = 16;
@@ -19,6 +20,8 @@ pub struct Partitioned {
     alias: Name,
     /// In the order of their bounds.
     tables: Vec<Table>,
+    /// For each, whether the clock rules it out when the query starts. It is priced all the same.
+    is_removed: Vec<bool>,
     /// The key by which one partition's rows all come before the next one's.
     order: Option<OrderKey>,
     appends: Appends,
@@ -72,7 +75,10 @@ impl Partitioned {
             .and_then(|it| it.keys.first());
         let key = key.filter(|_| partitions.iter().all(is_in_order));
         let table = |partition| Table::new(setup, relation, partition, filters, needed, None);
+        let read = partitions_read_now(setup.env, scan, &filters.iter().collect::<Vec<_>>());
+        let is_removed = |partition: &Scan| read.iter().all(|it| it.table.id != partition.table.id);
         Partitioned {
+            is_removed: partitions.iter().map(is_removed).collect(),
             alias: scan.alias.clone(),
             tables: partitions.iter().map(table).collect(),
             order: key
@@ -147,6 +153,10 @@ impl Partitioned {
             top,
         } in &self.parts(planner, path)
         {
+            if self.is_removed[*number] {
+                node.removed += 1;
+                continue;
+            }
             let (table, prices) = (&self.tables[*number], &planner.prices);
             let read = planner.node(scan, |bill| table.price(prices, scan, bill));
             let position = ((node.position + 1) << POSITION_BITS) + *number as u32;

@@ -6,14 +6,12 @@ use search::{Bill, Input, Offers, Path};
 use super::above;
 use crate::cost::postgres::Planner;
 use crate::cost::postgres::prices::{Spend, When};
+use crate::physical::Limit;
 
 impl Planner {
     pub(super) fn offer_sorts(&self, stage: u8, input: &Input, offers: &mut Offers) {
         let upper = &self.upper;
-        let bound = upper
-            .limit
-            .and_then(|limit| Some(limit.count?.max(1).saturating_add(limit.offset)));
-        let bound = bound.unwrap_or(0);
+        let bound = upper.limit.and_then(Limit::bound).unwrap_or(0);
         let mut finish = |sorted: &Path, offers: &mut Offers| match &upper.targets.after_sort {
             Some(target) => {
                 let operator = if sorted.operator.can_compute() {
@@ -55,7 +53,8 @@ impl Planner {
 
     pub(super) fn price_limit(&self, input: &Path, bill: &mut Bill) {
         if let Some(limit) = self.upper.limit {
-            price_first_rows(input, limit.offset, limit.count, bill);
+            let count = limit.count.map(|count| count.among(input.rows));
+            price_first_rows(input, limit.offset.among(input.rows), count, bill);
         }
     }
 }
