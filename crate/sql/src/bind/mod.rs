@@ -54,7 +54,6 @@ use scope::Level;
 /// Checks a statement against the catalog, and gives the changes that it would make, in order.
 pub fn bind(parsed: &Parsed, catalog: &Catalog) -> Result<Vec<Change>> {
     let mut binder = Binder::new(catalog, &parsed.tokens, Shared::default());
-    binder.shared.ids.locks_rows = parsed.tokens.locks_rows();
     let changes = match &parsed.syntax {
         Syntax::Query(_) => bind_query(parsed, catalog).map(|_| Vec::new()),
         Syntax::Insert(insert) => binder.insert(insert),
@@ -105,6 +104,7 @@ pub fn bind_query(parsed: &Parsed, catalog: &Catalog) -> Result<Query> {
     };
     let mut binder = Binder::new(catalog, &parsed.tokens, Shared::default());
     binder.shared.purpose = exactness::Purpose::Answering;
+    binder.shared.ids.locks_rows = parsed.tokens.locks_rows();
     let bound = binder.query(query).map_err(|error| error.at(parsed.span))?;
     Ok(binder.finish(bound))
 }
