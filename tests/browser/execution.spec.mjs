@@ -74,3 +74,11 @@ test("on a laptop, a short result is whole, and a long one says how much of it i
   await editor(page).fill(query);
   await expect(view(page, "result").locator(".card-hint")).toHaveText(/^\d of 100 rows$/);
 });
+
+test("with no view of the run, the sentence does not speak of an earlier one", async ({ page }) => {
+  const scenario = { version: 1, schema: "CREATE TABLE t AS SELECT 1 AS x", query: "SELECT x FROM t" };
+  await open(page, scenario, "step=run");
+  await expect(caption(page)).toContainText("The plan has run");
+  await open(page, scenario, "step=run&views=caption,timeline");
+  await expect(caption(page)).toContainText("The plan is ready");
+});

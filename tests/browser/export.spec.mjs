@@ -11,6 +11,7 @@ import {
   jobScenario,
   open,
   saved,
+  settled,
   test,
   view,
 } from "./page.mjs";
@@ -40,8 +41,12 @@ test("every experiment exports as a picture that holds its words", async ({ page
   await page.keyboard.press("Escape");
   expect(titles).toEqual(expect.arrayContaining(["Sweep", "Plan diagram", "Race"]));
 
-  for (const title of titles) {
+  // It alone needs another profile, so it goes last.
+  const OF_POSTGRES = "Why not my index?";
+  for (const title of [...titles.filter((each) => each !== OF_POSTGRES), OF_POSTGRES]) {
     await chooseExperiment(page, title.replace("?", "\\?"));
+    if (title === OF_POSTGRES) await click(page, "Plan as PostgreSQL");
+    await settled(page);
     await click(page, `Export: ${title}`);
     const source = await page.getByRole("img", { name: "Preview" }).getAttribute("src");
     await page.keyboard.press("Escape");

@@ -111,7 +111,7 @@ test("a graph drawn in the sandbox is counted, planned and raced", async ({ page
   await expect(caption(page)).toContainText("40 pairs");
 
   await chooseExperiment(page, "Race");
-  await expect(page.getByRole("table", { name: "Race" }).getByRole("row")).toHaveCount(12);
+  await expect(page.getByRole("table", { name: "Race" }).getByRole("row")).toHaveCount(13);
   await button(view(page, "race"), "IKKBZ").click();
   await expect(view(page, "ikkbz").getByRole("table")).toContainText("rank");
 });

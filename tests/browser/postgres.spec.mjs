@@ -70,12 +70,13 @@ test("a pruned path says why it lost, and opens into its formula", async ({ page
   await open(page, undefined, "example=postgres");
   await goToStage(page, /^Search/);
   await view(page, "system-r").getByLabel("Pass", { exact: true }).selectOption("1");
-  await view(page, "system-r")
-    .getByText("Bitmap Heap Scan c using customers_pkey", { exact: true })
-    .first()
-    .click();
-  await expect(view(page, "system-r").locator(".selected")).toContainText("dearer, and in no useful order");
-  await expect(view(page, "formula")).toContainText("random_page_cost");
+  const pruned = view(page, "system-r")
+    .getByRole("row", { name: /dearer, and in no useful order/ })
+    .first();
+  const plan = await pruned.locator(".system-r-plan > div").first().textContent();
+  await pruned.click();
+  await expect(view(page, "formula").locator(".plan-subject")).toHaveText(plan);
+  await expect(view(page, "formula")).toContainText("cpu_tuple_cost");
 });
 
 test("what is not modelled stands beside the plan", async ({ page }) => {

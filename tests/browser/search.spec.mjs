@@ -40,7 +40,7 @@ test("the System R exercise, typed into the page, gives the course's answers", a
   await expect(caption(page)).toContainText("merge(index R.b, index S.b), at a cost of 2,284");
 
   const passes = view(page, "system-r");
-  await passes.getByLabel("Pass", { exact: true }).selectOption("pass 1");
+  await passes.getByLabel("Pass", { exact: true }).selectOption("1");
   await expect(passes.getByRole("row", { name: /index R\.b/ })).toContainText("kept: sorted on R.b662");
   await passes.getByRole("row", { name: /index R\.a/ }).click();
   await expect(view(page, "formula")).toContainText(/index2.*leaves10.*row3,000.*3,012/);

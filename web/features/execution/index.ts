@@ -52,8 +52,9 @@ export default {
   examples,
   caption(session) {
     if (session.stage.value !== "run") return undefined;
-    const { result, isOverdue } = session.service(Runner);
-    const report = isOverdue.value ? undefined : result.value?.report;
+    const { result, isOverdue, viewers } = session.service(Runner);
+    // With no view of the run, nothing runs, and the last result may be another plan's.
+    const report = isOverdue.value || viewers.value === 0 ? undefined : result.value?.report;
     return report?.unfilled.length === 0 ? report.caption : undefined;
   },
   overlay: CountingNotice,
