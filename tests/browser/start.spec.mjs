@@ -108,6 +108,22 @@ test("the tour of a query with no join says so, and offers one that has some", a
   await expect(view(page, "plan")).toContainText("items");
 });
 
+test("the tour of a query that fails is the same after a reload, and offers one that works", async ({
+  page,
+}) => {
+  await open(page);
+  await editor(page).fill("SELECT * FROM nation");
+  await settled(page);
+  await button(page, "Watch it decide").click();
+  const tour = page.getByRole("region", { name: "Tour" });
+  await expect(tour).toContainText("1 of 4");
+  await page.reload();
+  await settled(page);
+  await expect(tour).toContainText("1 of 4");
+  await button(tour, "an example with joins").click();
+  await expect(view(page, "plan")).toContainText("items");
+});
+
 test("Tab passes no picture on its way to the slider, and Enter alone takes the tour", async ({ page }) => {
   await open(page);
   await editor(page).focus();

@@ -85,11 +85,14 @@ const NO_JOIN: Stop = {
   position: afterRewriting,
 };
 
-/** May read signals. */
-export const hasOrderToChoose = ({ planned, error }: Session) =>
-  planned.value?.outline.searches.some(({ relations }) => relations.length > 1) ?? !error.value;
+/** Nothing is known of a query that fails: `planned` is then an earlier query's. */
+const joinsNothing = ({ planned, error }: Session) =>
+  !error.value && !!planned.value?.outline.searches.every(({ relations }) => relations.length < 2);
 
-export const stopsOf = (session: Session) => (hasOrderToChoose(session) ? STOPS : [NO_JOIN]);
+/** May read signals. */
+export const hasOrderToChoose = (session: Session) => !session.error.value && !joinsNothing(session);
+
+export const stopsOf = (session: Session) => (joinsNothing(session) ? [NO_JOIN] : STOPS);
 
 export const STOP = field("tour.stop", v.nullable(v.picklist(STOPS.map((_, index) => index))), null);
 
