@@ -1,5 +1,5 @@
 import { defineConfig } from "@playwright/test";
-import { launchOptions } from "./scripts/browser.mjs";
+import { testOptions } from "./scripts/browser.mjs";
 
 export default defineConfig({
   testDir: "tests/browser",
@@ -15,6 +15,6 @@ export default defineConfig({
     baseURL: process.env.PLANSCOPE_URL,
     viewport: { width: 1440, height: 900 },
     actionTimeout: 20_000,
-    launchOptions,
+    launchOptions: testOptions,
   },
 });

@@ -9,3 +9,7 @@ export const launchOptions = {
   ...(executablePath ? { executablePath } : { channel: "chrome" }),
   args: ["--disable-gpu", "--disable-quic"],
 };
+
+/** The same browser without its windows takes a fifth less time, so the tests prefer it. */
+const shell = process.env.CHROMIUM ?? findProgram("chromium-headless-shell");
+export const testOptions = { ...launchOptions, ...(shell && { executablePath: shell, channel: undefined }) };

@@ -1,6 +1,6 @@
 // Running the tools that the build scripts are made of.
 
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { existsSync, statSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -17,6 +17,15 @@ export function run(command, ...args) {
   const { status, error } = spawnSync(command, args, { ...options, stdio: "inherit" });
   if (error) fail(`Could not start ${command}: ${error.message}`);
   if (status !== 0) process.exit(status ?? 1);
+}
+
+/** The same, while other commands run. */
+export function runBeside(command, ...args) {
+  return new Promise((resolve) => {
+    spawn(command, args, { ...options, stdio: "inherit" })
+      .on("error", (error) => fail(`Could not start ${command}: ${error.message}`))
+      .on("exit", (status) => (status === 0 ? resolve() : process.exit(status ?? 1)));
+  });
 }
 
 /** What a command prints, or undefined if it is missing or fails. */

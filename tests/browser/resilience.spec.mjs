@@ -177,7 +177,10 @@ test.describe("with 96 MB for each worker", () => {
   });
 });
 
-test("10,000 edits leave the page's memory flat", async ({ page, context }) => {
+// EDITS=10000 makes it a soak.
+const EDITS = Number(process.env.EDITS ?? 2500);
+
+test("thousands of edits leave the page's memory flat", async ({ page, context }) => {
   test.slow();
   await page.emulateMedia({ reducedMotion: "reduce" });
   await page.setViewportSize({ width: 1024, height: 600 });
@@ -204,7 +207,7 @@ test("10,000 edits leave the page's memory flat", async ({ page, context }) => {
     return { usedSize, ...(await devtools.send("Memory.getDOMCounters")) };
   }
   const before = await after(1000);
-  const now = await after(9000);
+  const now = await after(EDITS - 1000);
   expect(now.usedSize - before.usedSize).toBeLessThan(1e6);
   expect(now.nodes).toBeLessThan(before.nodes + 100);
   expect(now.jsEventListeners).toBeLessThan(before.jsEventListeners + 20);

@@ -76,10 +76,10 @@ impl Decisions {
         }
     }
 
-    /// The number of the block with the most relations. Of equals, the first.
+    /// The number of the block that matters most. Of equals, the first.
     pub fn largest(&self) -> Option<usize> {
         let numbers = (0..self.blocks.len()).rev();
-        numbers.max_by_key(|&number| self.blocks[number].tree.set.len())
+        numbers.max_by_key(|&number| self.blocks[number].searched.rank())
     }
 
     /// The lookup by which a scan is read, if it is read through an index.

@@ -1,6 +1,8 @@
 //! Names and text as SQL writes them.
 
-/// The words that PostgreSQL or DuckDB does not take for a name everywhere.
+use std::sync::LazyLock;
+
+/// In alphabetical order, the words that PostgreSQL or DuckDB does not take for a name everywhere.
 const RESERVED: &str = "all analyse analyze and anti any array as asc asof asymmetric at authorization between \
 binary both by case cast check collate collation column concurrently constraint create cross current_catalog \
 current_date current_role current_schema current_time current_timestamp current_user default deferrable desc \
@@ -13,10 +15,11 @@ verbose when where window with";
 
 /// An exact name, in quotes unless PostgreSQL and DuckDB would both read it the same without.
 pub fn identifier(name: &str) -> String {
+    static WORDS: LazyLock<Vec<&str>> = LazyLock::new(|| RESERVED.split(' ').collect());
     let is_start = |c: char| c.is_ascii_lowercase() || c == '_';
     let is_part = |c: char| is_start(c) || c.is_ascii_digit();
     let is_word = name.starts_with(is_start) && name.chars().all(is_part);
-    if is_word && !RESERVED.split(' ').any(|word| word == name) {
+    if is_word && WORDS.binary_search(&name).is_err() {
         name.into()
     } else {
         delimited(name)

@@ -18,6 +18,16 @@ pub struct Order(u128);
 const KEY_BITS: usize = 16;
 const MOST_KEYS: usize = u128::BITS as usize / KEY_BITS;
 
+/// The bits of the first 0, 1, 2… keys. WebAssembly calls a function to shift 128 bits.
+const FIRST_KEYS: [u128; MOST_KEYS + 1] = {
+    let (mut masks, mut count) = ([0; MOST_KEYS + 1], 1);
+    while count <= MOST_KEYS {
+        masks[count] = u128::MAX >> (KEY_BITS * (MOST_KEYS - count));
+        count += 1;
+    }
+    masks
+};
+
 impl OrderKey {
     /// NULLs last.
     pub fn ascending(class: SortClass) -> OrderKey {
@@ -105,10 +115,7 @@ impl Order {
     /// Its first `count` keys.
     #[inline]
     pub fn prefix(self, count: usize) -> Order {
-        if count >= MOST_KEYS {
-            return self;
-        }
-        Order(self.0 & ((1 << (KEY_BITS * count)) - 1))
+        Order(self.0 & FIRST_KEYS[count.min(MOST_KEYS)])
     }
 
     /// Whether rows in this order are in the `wanted` order too.

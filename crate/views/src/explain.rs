@@ -3,7 +3,7 @@
 use std::hash::BuildHasher;
 
 use engine::Run;
-use io::export::explain::{details, is_disabled};
+use io::export::explain::{counts, details, is_disabled};
 use plan::NodeId;
 use plan::physical::Node;
 use rustc_hash::FxBuildHasher;
@@ -80,8 +80,7 @@ fn drawn(node: &Node, root: &Node, run: &Run, ids: &mut dyn Iterator<Item = Node
         .into_iter()
         .map(|(label, items)| format!("{label}: {}", items.join(", ")))
         .collect();
-    lines.extend((node.workers > 0).then(|| format!("Workers Planned: {}", node.workers)));
-    lines.extend((node.removed > 0).then(|| format!("Subplans Removed: {}", node.removed)));
+    lines.extend(counts(node).map(|(label, count)| format!("{label}: {count}")));
     lines.extend((node.batches > 1.0).then(|| format!("Batches: {}", node.batches)));
     lines.extend(is_disabled(node).then(|| "Disabled: true".into()));
     let detail = |text: String| PlanDetail {

@@ -189,8 +189,10 @@ impl Clauses {
     /// The clauses that the join of two sets must apply.
     #[inline]
     pub fn between(&self, a: RelSet, b: RelSet) -> ClauseIds {
-        let due = self.loose().filter(|(_, it)| completes(it.needs, a, b));
-        let mut found: ClauseIds = due.map(|(id, _)| id).collect();
+        let mut found = ClauseIds::new();
+        for (id, _) in self.loose().filter(|(_, it)| completes(it.needs, a, b)) {
+            found.push(id);
+        }
         self.add_equalities_between(a, b, &mut found);
         found
     }
@@ -199,8 +201,10 @@ impl Clauses {
     pub fn taken_from(&self, outer: RelSet, set: RelSet) -> ClauseIds {
         let is_taken =
             |it: &Clause| it.movable_to.intersects(set) && completes(it.reads, outer, set);
-        let taken = self.loose().filter(|(_, clause)| is_taken(clause));
-        let mut found: ClauseIds = taken.map(|(id, _)| id).collect();
+        let mut found = ClauseIds::new();
+        for (id, _) in self.loose().filter(|(_, clause)| is_taken(clause)) {
+            found.push(id);
+        }
         self.add_equalities_between(outer, set, &mut found);
         found
     }

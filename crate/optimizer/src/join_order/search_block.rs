@@ -11,7 +11,7 @@ use super::rebuild;
 use crate::cost::{Methods, Subject};
 use crate::estimate::PlanEstimator;
 use crate::fork::JoinBlock;
-use crate::physical::{Layout, Level};
+use crate::physical::{Layout, Level, LevelName};
 use crate::pipeline::{RecordedSearch, Step};
 use crate::properties::order::RequiredOrder;
 use crate::{Context, Environment};
@@ -217,6 +217,11 @@ impl SearchedBlock {
             Purpose::AboveGrouping { below, .. } => self.solution.tree.cost + below.cost(),
             _ => self.solution.tree.cost,
         }
+    }
+
+    /// Larger blocks matter more. So does the query itself, though its subplans are searched before it.
+    pub fn rank(&self) -> (usize, bool) {
+        (self.size(), self.layout.level.name == LevelName::Main)
     }
 
     /// The relations of the query that it joins, those inside an early grouping included.

@@ -11,7 +11,6 @@ use search::JoinTree;
 use super::proposal::{quote_alias, text_with_leaves};
 use super::{Purpose, SearchedBlock};
 use crate::decisions::EarlyGrouping;
-use crate::physical::LevelName;
 
 /// Searches are numbered in the order in which they were made: the query's own first, inner blocks first.
 #[derive(Clone, Default)]
@@ -73,23 +72,14 @@ impl Searches {
     /// The number of the search that stands and joins the most relations. Of equals, the first.
     pub fn largest(&self) -> Option<usize> {
         let standing = (0..self.all.len()).filter(|&number| self.stands(number));
-        standing.rev().max_by_key(|&number| self.rank(number))
+        standing.rev().max_by_key(|&number| self.all[number].rank())
     }
 
     /// The same among the query's own blocks. Unlike a block round an early grouping, it has the same relations
     /// whatever the estimates are.
     pub fn largest_of_query(&self) -> Option<usize> {
         let numbers = (0..self.of_query().len()).rev();
-        numbers.max_by_key(|&number| self.rank(number))
-    }
-
-    /// A subplan is searched before the query that runs it, but matters less.
-    fn rank(&self, number: usize) -> (usize, bool) {
-        let searched = &self.all[number];
-        (
-            searched.size(),
-            searched.layout.level.name == LevelName::Main,
-        )
+        numbers.max_by_key(|&number| self.all[number].rank())
     }
 
     /// What a block of the query costs with its groupings, if one of those was moved into it.

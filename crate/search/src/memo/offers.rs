@@ -1,5 +1,7 @@
 //! Where a cost model offers its paths for one set, and where they are pruned.
 
+use plan::physical::Cost;
+
 use super::history::History;
 use super::pruning::{Pruning, Survivor};
 use crate::{Inputs, Path};
@@ -82,24 +84,29 @@ impl<'a> Offers<'a> {
         }
     }
 
-    /// The id of a kept path that is sure to beat one which costs at least what `bound` does. Most paths
+    /// The id of a kept path that is sure to beat `path`, if that costs at `least` so much. Most paths
     /// lose so, and are never priced in full.
     #[inline]
-    pub fn beaten_by(&self, bound: &Path) -> Option<usize> {
+    pub fn beaten_by(&self, path: &Path, least: Cost) -> Option<usize> {
         let Lists {
             pruning, survivors, ..
         } = self.lists.as_ref()?;
-        if !bound.is_partial() {
-            return Some(pruning.beating(bound, &survivors.whole)?.id);
+        if !path.is_partial() {
+            return Some(pruning.beating(path, least, &survivors.whole)?.id);
         }
         let whole = || {
-            let mut serial = *bound;
-            (serial.workers, serial.cost.startup) = (0, bound.cost.total);
-            pruning.beating(&serial, &survivors.whole)
+            let (serial, startup) = (
+                Path {
+                    workers: 0,
+                    ..*path
+                },
+                least.total,
+            );
+            pruning.beating(&serial, Cost { startup, ..least }, &survivors.whole)
         };
-        let partial = pruning.beating(bound, &survivors.partial);
+        let partial = pruning.beating(path, least, &survivors.partial);
         let is_improvement = |old: &Path| {
-            old.cost.total > bound.cost.total * super::FUZZ && bound.order.satisfies(old.order)
+            old.cost.total > least.total * super::FUZZ && path.order.satisfies(old.order)
         };
         if partial.is_none() && survivors.partial.iter().any(is_improvement) {
             return None;
@@ -126,7 +133,7 @@ impl<'a> Offers<'a> {
             && !path.is_partial()
             && self.cheapest.as_ref().is_none_or(|it| key(&path) < key(it));
         if let Some(lists) = &mut self.lists {
-            path = lists.enter(path, inputs, beaten_by, is_cheapest);
+            lists.enter(&mut path, inputs, beaten_by, is_cheapest);
         }
         if is_cheapest {
             self.cheapest = Some(path);
@@ -138,11 +145,11 @@ impl Lists<'_> {
     /// Keeps a path unless another dominates it, and drops those that it dominates.
     fn enter(
         &mut self,
-        mut new: Path,
+        new: &mut Path,
         inputs: &[&Path],
         mut beaten_by: Option<usize>,
         is_cheapest_offer: bool,
-    ) -> Path {
+    ) {
         let (pruning, store) = (self.pruning, &mut *self.store);
         let kept = if new.is_partial() {
             &mut self.survivors.partial
@@ -152,7 +159,7 @@ impl Lists<'_> {
         let (mut first_beaten, mut at) = (None, 0);
         let mut dropped = Vec::new();
         while beaten_by.is_none() && at < kept.len() {
-            match pruning.survivor(&new, &kept[at]) {
+            match pruning.survivor(new, &kept[at]) {
                 Survivor::Old => beaten_by = Some(kept[at].id),
                 Survivor::Both => at += 1,
                 Survivor::New => {
@@ -167,15 +174,14 @@ impl Lists<'_> {
         let is_listed = (store.history.as_ref())
             .is_some_and(|history| is_cheapest_offer || !dropped.is_empty() || history.has_room());
         if beaten_by.is_none() || is_listed {
-            new = store.add(new, inputs);
+            *new = store.add(*new, inputs);
             if let Some(history) = &mut store.history {
                 history.list(new.id, beaten_by, &dropped);
             }
         }
         if beaten_by.is_none() {
-            kept.insert(pruning.place(&new, kept, first_beaten), new);
+            kept.insert(pruning.place(new, kept, first_beaten), *new);
         }
-        new
     }
 }
 
@@ -186,14 +192,19 @@ impl Store {
             return path;
         }
         match *inputs {
-            [input] => path.inputs = Inputs::One(self.add(*input, &[]).id),
-            [outer, inner] => {
-                path.inputs = Inputs::Two(self.add(*outer, &[]).id, self.add(*inner, &[]).id)
-            }
+            [input] => path.inputs = Inputs::One(self.id_of(input)),
+            [outer, inner] => path.inputs = Inputs::Two(self.id_of(outer), self.id_of(inner)),
             _ => {}
         }
         path.id = self.all.len();
         self.all.push(path);
         path
+    }
+
+    fn id_of(&mut self, input: &Path) -> usize {
+        match self.all.get(input.id) == Some(input) {
+            true => input.id,
+            false => self.add(*input, &[]).id,
+        }
     }
 }

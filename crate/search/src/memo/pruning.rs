@@ -183,19 +183,19 @@ impl Pruning {
         }
     }
 
-    /// The kept path that is sure to beat a new one, which will cost at least what `bound` says.
+    /// The kept path that is sure to beat a new one, which will cost at `least` so much.
     #[inline]
-    pub(super) fn beating<'k>(self, bound: &Path, kept: &'k [Path]) -> Option<&'k Path> {
-        let Cost { startup, total, .. } = bound.cost;
-        let is_cheaper = |old: &&Path| match old.cost.disabled.cmp(&bound.cost.disabled) {
+    pub(super) fn beating<'k>(self, new: &Path, least: Cost, kept: &'k [Path]) -> Option<&'k Path> {
+        let Cost { startup, total, .. } = least;
+        let is_cheaper = |old: &&Path| match old.cost.disabled.cmp(&least.disabled) {
             std::cmp::Ordering::Equal => total > old.cost.total * FUZZ,
             by_count => by_count.is_lt(),
         };
-        let values_startup = self.values_startup(bound);
+        let values_startup = self.values_startup(new);
         kept.iter().take_while(is_cheaper).find(|old| {
-            old.parameters == bound.parameters
+            old.parameters == new.parameters
                 && (!values_startup || startup > old.cost.startup * FUZZ)
-                && usable_order(old).satisfies(usable_order(bound))
+                && usable_order(old).satisfies(usable_order(new))
         })
     }
 

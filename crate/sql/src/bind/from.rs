@@ -294,6 +294,7 @@ impl<'a> Binder<'a> {
             .pop()
             .ok_or_else(|| Error::input("there is no query").within(&context))?;
         parsed.tokens.pin(span);
+        self.shared.ids.locks_rows |= parsed.tokens.locks_rows();
         let Syntax::Query(query) = &parsed.syntax else {
             return Err(Error::input("expected a query").within(context));
         };

@@ -104,7 +104,7 @@ pub fn bind_query(parsed: &Parsed, catalog: &Catalog) -> Result<Query> {
     };
     let mut binder = Binder::new(catalog, &parsed.tokens, Shared::default());
     binder.shared.purpose = exactness::Purpose::Answering;
-    binder.shared.ids.locks_rows = parsed.tokens.locks_rows();
+    binder.shared.ids.locks_rows |= parsed.tokens.locks_rows();
     let bound = binder.query(query).map_err(|error| error.at(parsed.span))?;
     Ok(binder.finish(bound))
 }

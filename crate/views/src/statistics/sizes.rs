@@ -6,7 +6,7 @@ use optimizer::cost::postgres::storage;
 use optimizer::cost::{Methods, page_io};
 use plan::{IndexDefinition, Result, Table};
 
-fn is_postgres(env: Environment) -> bool {
+pub(super) fn is_postgres(env: Environment) -> bool {
     env.settings.search.cost_model.methods() == Methods::WholePlan
 }
 

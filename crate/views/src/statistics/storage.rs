@@ -2,7 +2,6 @@
 
 use engine::Run;
 use engine::beliefs::{Parameter, Stored};
-use optimizer::cost::Methods;
 use optimizer::physical::usable_indexes;
 use plan::{Index, IndexDefinition, IndexKind, Name, Result, Table};
 use serde::Serialize;
@@ -60,7 +59,7 @@ pub fn storage(run: &Run) -> Result<StorageView> {
 
 /// PostgreSQL's costs are of every B-tree. One that is partial or on an expression is given no columns.
 fn priced_indexes(run: &Run, table: &Table) -> Vec<Index> {
-    if run.settings().search.cost_model.methods() != Methods::WholePlan {
+    if !super::sizes::is_postgres(run.environment()) {
         return usable_indexes(table, run.settings());
     }
     let named = |index: IndexDefinition| Index {

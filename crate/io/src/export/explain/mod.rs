@@ -38,6 +38,15 @@ pub fn details(node: &Node, root: &Node, ids: &Identities) -> Vec<(&'static str,
     Explainer::new(root, ids).details(node)
 }
 
+/// The numbers that follow those lines.
+pub fn counts(node: &Node) -> impl Iterator<Item = (&'static str, usize)> {
+    let all = [
+        ("Workers Planned", usize::from(node.workers)),
+        ("Subplans Removed", node.removed),
+    ];
+    all.into_iter().filter(|&(_, count)| count > 0)
+}
+
 struct Explainer<'a> {
     ids: &'a Identities,
     /// With one relation in the whole plan, no column is qualified.
@@ -103,16 +112,8 @@ impl<'a> Explainer<'a> {
         );
         indent += 2;
         let disabled = is_disabled(node).then(|| ("Disabled", vec!["true".into()]));
-        let workers =
-            (node.workers > 0).then(|| ("Workers Planned", vec![node.workers.to_string()]));
-        let removed =
-            (node.removed > 0).then(|| ("Subplans Removed", vec![node.removed.to_string()]));
-        for (label, items) in disabled
-            .into_iter()
-            .chain(self.details(node))
-            .chain(workers)
-            .chain(removed)
-        {
+        let counts = counts(node).map(|(label, count)| (label, vec![count.to_string()]));
+        for (label, items) in disabled.into_iter().chain(self.details(node)).chain(counts) {
             let _ = writeln!(text, "{:indent$}{label}: {}", "", items.join(", "));
         }
         for child in &node.children {
@@ -202,14 +203,9 @@ impl<'a> Explainer<'a> {
                 }),
             );
         }
-        put(
-            "Workers Planned",
-            (node.workers > 0).then(|| node.workers.into()),
-        );
-        put(
-            "Subplans Removed",
-            (node.removed > 0).then(|| node.removed.into()),
-        );
+        for (label, count) in counts(node) {
+            put(label, Some(count.into()));
+        }
         put(
             "Single Copy",
             (node.operator == Operator::Gather).then(|| false.into()),

@@ -20,6 +20,7 @@ impl<'a> Pairing<'a> {
         for first in all.keys() {
             let order: Order = [first].into_iter().chain(all.keys()).collect();
             let keys = self.keys_for(order);
+            let inner_order = inner_order(&keys, order);
             for (outer, inner) in [(outer.cheapest(), inner.cheapest())]
                 .into_iter()
                 .chain(shared)
@@ -28,7 +29,7 @@ impl<'a> Pairing<'a> {
                     true => *outer,
                     false => self.planner.sorted(outer, order, 0, 0),
                 };
-                let inner = self.sorted_inner(inner, inner_order(&keys, order));
+                let inner = self.sorted_inner(inner, inner_order);
                 self.try_merge([&sorted, &inner], order, keys.len(), offers);
             }
         }
@@ -131,11 +132,9 @@ impl<'a> Pairing<'a> {
         let mut keys = MergeKeys::new();
         for key in order.keys() {
             let before = keys.len();
-            keys.extend(
-                self.mergeable()
-                    .filter(|it| it.outer.class == key.class)
-                    .copied(),
-            );
+            for equality in self.mergeable().filter(|it| it.outer.class == key.class) {
+                keys.push(*equality);
+            }
             if keys.len() == before {
                 break;
             }

@@ -25,8 +25,11 @@ use crate::fork::ClauseId;
 
 pub(super) fn offer(planner: &Planner, join: &Join, offers: &mut Offers) {
     let is_early = join.joint.deduplicates;
+    // Every path of a set is as wide as its first.
+    let width = offers.kept().first().map(|path| path.width);
+    let width = width.unwrap_or_else(|| planner.widths.of(join.outer.set | join.inner.set));
     if !is_early {
-        Pairing::new(planner, join, Form::AsWritten).offer(offers);
+        Pairing::new(planner, join, Form::AsWritten, width).offer(offers);
     }
     if join.has_mirror {
         return;
@@ -41,13 +44,14 @@ pub(super) fn offer(planner: &Planner, join: &Join, offers: &mut Offers) {
         .flatten()
     {
         if let Some(form) = planner.deduplicated_form(&join) {
-            Pairing::new(planner, &join, form).offer(offers);
+            Pairing::new(planner, &join, form, width).offer(offers);
         }
     }
     // PostgreSQL refuses a full join with no equality. And another search may have fixed the sides.
     if offers.kept().iter().all(|path| !path.parameters.is_empty()) {
         let form = planner.deduplicated_form(join).filter(|_| is_early);
-        Pairing::new(planner, join, form.unwrap_or(Form::AsWritten)).offer_last_resort(offers);
+        Pairing::new(planner, join, form.unwrap_or(Form::AsWritten), width)
+            .offer_last_resort(offers);
     }
 }
 
@@ -71,7 +75,7 @@ pub(super) fn price(
     bill: &mut Bill,
 ) {
     planner.joins.is_tentative.set(path.lost_early);
-    Pairing::new(planner, join, Form::of(path)).price(path, inputs, bill, |_| true);
+    Pairing::new(planner, join, Form::of(path), path.width).price(path, inputs, bill, |_| true);
     planner.joins.is_tentative.set(false);
 }
 
@@ -82,7 +86,7 @@ pub(super) fn describe(
     inputs: [&Path; 2],
     mut node: Node,
 ) -> Node {
-    let pairing = Pairing::new(planner, join, Form::of(path));
+    let pairing = Pairing::new(planner, join, Form::of(path), path.width);
     node.join = Some(pairing.join_type);
     node.is_inner_unique = pairing.is_inner_unique;
     let mut clauses = pairing.clauses_of(path, inputs);
@@ -131,7 +135,7 @@ impl Pairing<'_> {
                 self.offer_merges(outer, inputs[1].cheapest(), inputs[1].paths, offers);
             }
         }
-        if self.may_share() && may_loop {
+        if self.may_share() && may_loop && !inputs[0].partial.is_empty() {
             let safe = || loop_inners.iter().filter(|(inner, _)| !inner.needs_leader);
             let inners: Vec<_> = safe().copied().collect();
             for outer in inputs[0].partial {
@@ -188,10 +192,7 @@ impl Pairing<'_> {
         let (mut bill, mut beaten_by) = (Bill::default(), None);
         let is_tentative = &self.planner.joins.is_tentative;
         let is_priced = self.price(&path, inputs, &mut bill, |bill| {
-            beaten_by = offers.beaten_by(&Path {
-                cost: bill.cost(),
-                ..path
-            });
+            beaten_by = offers.beaten_by(&path, bill.cost());
             is_tentative.set(beaten_by.is_some());
             beaten_by.is_none() || offers.is_recording()
         });

@@ -33,12 +33,12 @@ impl Pairing<'_> {
         let mut inners = SmallVec::new();
         if self.may_loop() {
             inners.push((inner.cheapest(), false));
-            let keyed = inner
-                .paths
-                .iter()
-                .filter(|path| !path.parameters.is_empty());
-            inners.extend(keyed.map(|path| (path, self.may_memoize(path))));
-            inners.extend(materialized.map(|path| (path, false)));
+            for keyed in inner.paths.iter().filter(|it| !it.parameters.is_empty()) {
+                inners.push((keyed, self.may_memoize(keyed)));
+            }
+            if let Some(materialized) = materialized {
+                inners.push((materialized, false));
+            }
         }
         inners
     }

@@ -77,7 +77,7 @@ pub struct Matches {
 }
 
 impl<'a> Pairing<'a> {
-    pub fn new(planner: &'a Planner, join: &Join<'a>, form: Form) -> Pairing<'a> {
+    pub fn new(planner: &'a Planner, join: &Join<'a>, form: Form, width: f64) -> Pairing<'a> {
         let (outer, inner, pairs) = (join.outer, join.inner, &planner.pairs);
         let pair = pairs.pair(outer.set, inner.set, join.joint);
         let join_type = match (pair.kind, join.joint.reversed) {
@@ -98,7 +98,7 @@ impl<'a> Pairing<'a> {
             inner,
             set,
             rows: join.rows,
-            width: planner.widths.of(set),
+            width,
             pair,
             form,
             join_type,
@@ -220,7 +220,7 @@ impl<'a> Pairing<'a> {
     /// takes from a loop around it.
     pub fn clauses_of(&self, path: &Path, [outer, inner]: [&Path; 2]) -> ClauseIds {
         let all = &self.planner.pairs.clauses;
-        let mut clauses = self.pair.clauses.clone();
+        let mut clauses = ClauseIds::from_slice(&self.pair.clauses);
         if inner.parameters.intersects(outer.set) {
             let taken = all.taken_from(inner.parameters, inner.set);
             clauses.retain(|clause| !taken.contains(clause));
