@@ -33,6 +33,8 @@ function describe(root) {
     else if (element.matches("input, select, textarea")) states.push(`value=${element.value}`);
     if (element.matches(".selected")) states.push("selected");
     if (states.length > 0) lines.push(`<${states.join(" ")}>`);
+    // Where a column's name breaks depends on how wide the numbers beside it have been.
+    if (element.matches(".set-names g")) return lines.push(element.textContent.replaceAll(" ", ""));
     let text = "";
     const flush = () => {
       if (text.trim()) lines.push(text.trim());

@@ -124,6 +124,20 @@ test("the tour of a query that fails is the same after a reload, and offers one 
   await expect(view(page, "plan")).toContainText("items");
 });
 
+test("a reload keeps the first change, though the browser has lost the address and its state", async ({
+  page,
+}) => {
+  await open(page);
+  await page.evaluate(() => {
+    history.replaceState(null, "");
+    history.pushState = history.replaceState = () => {};
+  });
+  await button(page, "Watch it decide").click();
+  await expect(page.getByRole("region", { name: "Tour" })).toBeVisible();
+  await page.reload();
+  await expect(page.getByRole("region", { name: "Tour" })).toContainText("1 of 4");
+});
+
 test("Tab passes no picture on its way to the slider, and Enter alone takes the tour", async ({ page }) => {
   await open(page);
   await editor(page).focus();

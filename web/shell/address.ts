@@ -21,8 +21,10 @@ interface Defaults {
   unnamed: Moment;
 }
 
-/** Whether the page was opened on a link, or reloaded. */
-export const hasAddress = () => Boolean(location.hash || history.state);
+const reloaded = keptForReload();
+
+/** Whether the page was opened on a link, or reloaded. A reload just after a change may lose `history.state`. */
+export const hasAddress = () => Boolean(location.hash || history.state || reloaded);
 
 export function followAddress(session: Session, { home, unnamed }: Defaults): void {
   /** The document that the browser's current entry stands for. */
@@ -93,7 +95,7 @@ export function followAddress(session: Session, { home, unnamed }: Defaults): vo
   let isUntouched = !hasAddress();
   if (hasAddress()) {
     session.held.value = true;
-    void read(keptForReload() ?? history.state);
+    void read(reloaded ?? history.state);
   } else {
     history.replaceState({ moment: entered }, "");
   }
